@@ -1,0 +1,118 @@
+//! What is wrong with a shader, or with our attempt to handle it.
+
+use std::error::Error;
+
+use serde::{Serialize, Serializer};
+
+use crate::Location;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Note,
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Code {
+    Syntax,
+    Validation,
+    /// The shader may well be valid, but a step cannot handle it.
+    Unsupported,
+    Limit,
+    /// A compiler crashed.
+    Internal,
+    LoopBudget,
+    /// A file could not be read.
+    Unreadable,
+    /// A value, file or option given for the preview does not fit the shader.
+    Input,
+    /// The preview shows nothing, and this is why.
+    BlankFrame,
+}
+
+impl Code {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Syntax => "syntax",
+            Self::Validation => "validation",
+            Self::Unsupported => "unsupported",
+            Self::Limit => "limit",
+            Self::Internal => "internal",
+            Self::LoopBudget => "loop-budget",
+            Self::Unreadable => "unreadable",
+            Self::Input => "input",
+            Self::BlankFrame => "blank-frame",
+        }
+    }
+}
+
+impl Serialize for Code {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Related {
+    pub message: String,
+    #[serde(rename = "span")]
+    pub location: Location,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub code: Code,
+    pub message: String,
+    #[serde(rename = "span")]
+    pub location: Option<Location>,
+    pub related: Vec<Related>,
+}
+
+impl Diagnostic {
+    pub fn new(severity: Severity, code: Code, message: impl Into<String>) -> Self {
+        Self { severity, code, message: message.into(), location: None, related: Vec::new() }
+    }
+
+    pub fn error(code: Code, message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, code, message)
+    }
+
+    pub fn warning(code: Code, message: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, code, message)
+    }
+
+    pub fn unreadable(path: &std::path::Path, error: &std::io::Error) -> Self {
+        let too_large = error.kind() == std::io::ErrorKind::FileTooLarge;
+        let code = if too_large { Code::Limit } else { Code::Unreadable };
+        Self::error(code, format!("cannot read {}: {error}", path.display()))
+    }
+
+    pub fn at(mut self, location: Option<Location>) -> Self {
+        self.location = location;
+        self
+    }
+
+    pub fn also(mut self, message: impl Into<String>, location: Option<Location>) -> Self {
+        self.related.extend(location.map(|location| Related { message: message.into(), location }));
+        self
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+/// The messages of an error and of its causes, outermost first.
+pub(crate) fn causes(error: &dyn Error) -> Vec<String> {
+    let mut messages = vec![error.to_string()];
+    let mut cause = error.source();
+    while let Some(error) = cause {
+        messages.push(error.to_string());
+        cause = error.source();
+    }
+    messages.dedup();
+    messages
+}

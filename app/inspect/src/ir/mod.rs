@@ -1,0 +1,89 @@
+//! naga's IR: naming its parts, walking it, validating it and showing it as a tree.
+
+mod describe;
+mod explain;
+mod names;
+mod node;
+pub mod origin;
+pub mod rewrite;
+mod tree;
+pub mod walk;
+
+use std::sync::OnceLock;
+
+use naga::proc::Layouter;
+use naga::valid::{Capabilities, FunctionInfo, ModuleInfo, ValidationError, ValidationFlags, Validator};
+use naga::{Module, WithSpan};
+
+pub(crate) use describe::variant_name;
+pub(crate) use explain::explain;
+pub use explain::explain_briefly;
+pub use names::{Names, stage_name};
+pub use node::{ExprId, FunctionId, Node, Numbering, StatementId, functions, functions_mut};
+pub use tree::{Tree, TreeItem};
+
+/// A valid module.
+pub struct Ir {
+    pub module: Module,
+    pub info: ModuleInfo,
+    pub numbering: Numbering,
+    pub layouts: Layouter,
+    non_uniform_causes: OnceLock<Vec<Option<walk::Expr>>>,
+}
+
+impl Ir {
+    pub(crate) fn new(module: Module, info: ModuleInfo) -> Self {
+        let mut layouts = Layouter::default();
+        // The validator has just laid out the same types.
+        _ = layouts.update(module.to_ctx());
+        Self {
+            numbering: Numbering::new(&module),
+            module,
+            info,
+            layouts,
+            non_uniform_causes: OnceLock::new(),
+        }
+    }
+
+    pub fn names(&self) -> Names<'_> {
+        Names(&self.module)
+    }
+
+    pub fn function_info(&self, function: FunctionId) -> &FunctionInfo {
+        function.info(&self.info)
+    }
+
+    /// The expression of the same function that makes this one vary. For a call, naga records a handle
+    /// into the callee, so here the call itself is the cause.
+    pub fn non_uniform_cause(&self, id: ExprId) -> Option<walk::Expr> {
+        let trace = || {
+            let mut causes: Vec<Option<walk::Expr>> = self.numbering.table();
+            for (id, function) in functions(&self.module) {
+                let recorded =
+                    |handle: walk::Expr| self.function_info(id)[handle].uniformity.non_uniform_result;
+                let slot = |handle| self.numbering.index(id.expression(handle));
+                for (handle, expression) in
+                    function.expressions.iter().filter(|&(handle, _)| recorded(handle).is_some())
+                {
+                    let mut inherited = None;
+                    walk::operands(expression, |_, &operand| {
+                        inherited = inherited
+                            .or(causes[slot(operand)].filter(|_| recorded(operand) == recorded(handle)));
+                    });
+                    causes[slot(handle)] = inherited.or(Some(handle));
+                }
+            }
+            causes
+        };
+        self.non_uniform_causes.get_or_init(trace)[self.numbering.index(Node::Expression(id))]
+    }
+
+    pub fn expression_type(&self, id: ExprId) -> String {
+        self.names().resolved_type(&self.function_info(id.function)[id.handle].ty)
+    }
+}
+
+/// Validates with every capability: what an adapter lacks is the preview's concern.
+pub fn validate(module: &Module) -> Result<ModuleInfo, Box<WithSpan<ValidationError>>> {
+    Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module).map_err(Box::from)
+}

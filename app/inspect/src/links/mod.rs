@@ -1,0 +1,8 @@
+//! The link table's source side, and the selection that every pane shares.
+
+mod selection;
+mod source;
+
+pub use selection::Selection;
+pub use source::SourceLinks;
+pub(crate) use source::SourceLinksBuilder;

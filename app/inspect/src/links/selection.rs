@@ -1,0 +1,114 @@
+//! What is selected, resolved once into everything that the panes light up.
+
+use naga::Expression;
+
+use crate::ir::{ExprId, Node};
+use crate::{Inspection, TextRange};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Selection {
+    /// Absent for an instruction that belongs to no node.
+    pub node: Option<Node>,
+    /// The text to scroll to: the mention that was clicked, or else the node's own.
+    pub range: Option<TextRange>,
+    /// The other places that name the same value or variable.
+    pub mentions: Vec<TextRange>,
+    /// In order.
+    pub instructions: Vec<u32>,
+    /// The instruction to scroll to.
+    pub instruction: Option<u32>,
+}
+
+impl Selection {
+    pub fn of_node(inspection: &Inspection, node: Node) -> Self {
+        let mut instructions = inspection.instructions(node).to_vec();
+        let instruction = instructions.last().copied();
+        if let Some(pointer @ Node::Expression(id)) = loaded_pointer(inspection, node)
+            && let Ok(ir) = &inspection.ir
+            && matches!(id.get(&ir.module), Expression::Access { .. } | Expression::AccessIndex { .. })
+        {
+            instructions.extend(inspection.instructions(pointer));
+            instructions.sort_unstable();
+        }
+
+        let subject = subject(inspection, node);
+        let same =
+            |&&(_, other): &&(TextRange, Node)| other == node || self::subject(inspection, other) == subject;
+        let mut mentions: Vec<_> =
+            inspection.source_links().mentions().iter().filter(same).map(|m| m.0).collect();
+        mentions.dedup();
+        Self { node: Some(node), range: inspection.range(node), mentions, instructions, instruction }
+    }
+
+    /// The innermost node whose text covers `range`.
+    pub fn of_text(inspection: &Inspection, range: TextRange) -> Option<Self> {
+        let (mention, node) = inspection.source_links().covering(range)?;
+        Some(Self { range: Some(mention), ..Self::of_node(inspection, node) })
+    }
+
+    pub fn of_instruction(inspection: &Inspection, index: u32) -> Self {
+        let alone = || Self { instructions: vec![index], ..Self::default() };
+        let selection =
+            inspection.owner(index as usize).map_or_else(alone, |node| Self::of_node(inspection, node));
+        Self { instruction: Some(index), ..selection }
+    }
+
+    /// The same selection in a later revision: the node of the same kind, function and text, or else
+    /// whatever took its place.
+    pub fn carry_over(&self, old: &Inspection, new: &Inspection) -> Option<Self> {
+        let (node, old_ir, new_ir) = (self.node?, old.ir.as_ref().ok()?, new.ir.as_ref().ok()?);
+        let function = node.function().map(|id| old_ir.names().function(id));
+        let text = old.text(node);
+        let namesakes = |inspection: &Inspection, ir: &crate::ir::Ir| -> Vec<Node> {
+            let mut ids = crate::ir::functions(&ir.module).map(|(id, _)| id);
+            let id = ids.find(|&id| Some(ir.names().function(id)) == function);
+            let kind = |ir: &crate::ir::Ir, node| match node {
+                Node::Expression(id) => (None, Some(std::mem::discriminant(id.get(&ir.module)))),
+                other => (Some(std::mem::discriminant(&other)), None),
+            };
+            let alike = |&other: &Node| {
+                other.function() == id
+                    && kind(ir, other) == kind(old_ir, node)
+                    && inspection.text(other) == text
+            };
+            ir.numbering.nodes().iter().copied().filter(alike).collect()
+        };
+        let ordinal = namesakes(old, old_ir).iter().position(|&other| other == node)?;
+        let candidates = namesakes(new, new_ir);
+        match candidates.get(ordinal).or(candidates.last()) {
+            Some(&node) => Some(Self::of_node(new, node)),
+            None => Self::of_text(new, edited_range(old, new, self.range?)?),
+        }
+    }
+}
+
+/// Where `range` is now, if the only edit lies within it.
+fn edited_range(old: &Inspection, new: &Inspection, range: TextRange) -> Option<TextRange> {
+    let (old, new) = (old.source.as_ref().ok()?.text(), new.source.as_ref().ok()?.text());
+    let (before, after) = (old.get(..range.start as usize)?, old.get(range.end as usize..)?);
+    let edited = new.strip_prefix(before)?.strip_suffix(after)?;
+    (!edited.is_empty()).then(|| TextRange::new(before.len(), before.len() + edited.len()))
+}
+
+fn loaded_pointer(inspection: &Inspection, node: Node) -> Option<Node> {
+    let (Node::Expression(id), Ok(ir)) = (node, &inspection.ir) else { return None };
+    let Expression::Load { pointer } = *id.get(&ir.module) else { return None };
+    Some(Node::Expression(ExprId { handle: pointer, ..id }))
+}
+
+/// The declaration that a node merely names, or else the node itself.
+fn subject(inspection: &Inspection, node: Node) -> Node {
+    let (Node::Expression(id), Ok(ir)) = (node, &inspection.ir) else { return node };
+    let function = id.function.get(&ir.module);
+    let named = match function.expressions[id.handle] {
+        Expression::Load { pointer } if !function.named_expressions.contains_key(&id.handle) => pointer,
+        _ => id.handle,
+    };
+    match function.expressions[named] {
+        Expression::LocalVariable(local) => Node::Local(id.function, local),
+        Expression::GlobalVariable(global) => Node::Global(global),
+        Expression::Constant(constant) => Node::Constant(constant),
+        Expression::Override(handle) => Node::Override(handle),
+        _ => node,
+    }
+}

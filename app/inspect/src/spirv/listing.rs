@@ -1,0 +1,179 @@
+//! A binary as text, one instruction at a time and only when asked.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use super::binary::Binary;
+use super::friendly_names::friendly_names;
+use super::grammar;
+use super::links::{self, InstructionLinks};
+use super::operands::{Decoder, Operand};
+use super::sections::{self, ListingItem};
+use super::written_links::{self, Provenance};
+use crate::ir::Ir;
+use crate::{Link, Outline, Role, Row};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum IdStyle {
+    #[default]
+    Friendly,
+    Raw,
+}
+
+pub(super) enum Origin {
+    /// The file's own bytes.
+    Read(Vec<u8>),
+    Written(Provenance),
+}
+
+pub struct Listing {
+    pub(super) decoder: Decoder,
+    origin: Origin,
+    names: OnceLock<FxHashMap<u32, String>>,
+    outline: OnceLock<Outline<ListingItem>>,
+    links: OnceLock<InstructionLinks>,
+}
+
+impl Listing {
+    pub(super) fn new(binary: Binary, origin: Origin) -> Self {
+        let decoder = Decoder::new(binary);
+        Self { decoder, origin, names: OnceLock::new(), outline: OnceLock::new(), links: OnceLock::new() }
+    }
+
+    pub fn instruction_count(&self) -> usize {
+        self.decoder.binary.len()
+    }
+
+    /// For SPIR-V input, the input untouched.
+    pub fn bytes(&self) -> Cow<'_, [u8]> {
+        match &self.origin {
+            Origin::Read(bytes) => bytes.into(),
+            Origin::Written(_) => {
+                self.decoder.binary.words.iter().flat_map(|word| word.to_le_bytes()).collect()
+            }
+        }
+    }
+
+    pub fn outline(&self) -> &Outline<ListingItem> {
+        self.outline.get_or_init(|| sections::outline(self))
+    }
+
+    pub fn links(&self, ir: &Ir) -> &InstructionLinks {
+        self.links.get_or_init(|| match &self.origin {
+            Origin::Read(_) => links::from_byte_spans(&self.decoder.binary, ir),
+            Origin::Written(provenance) => written_links::link(&self.decoder, provenance, ir),
+        })
+    }
+
+    /// The index of the instruction that defines `id`.
+    pub fn definition(&self, id: u32) -> Option<u32> {
+        self.decoder.definition_index(id)
+    }
+
+    pub fn result(&self, index: usize) -> Option<u32> {
+        self.decoder.binary.get(index).result()
+    }
+
+    /// The header's fields, and what we had to assume to write the module.
+    pub fn header_comments(&self) -> Vec<String> {
+        let header = &self.decoder.binary.words;
+        let mut lines = vec![
+            "; SPIR-V".to_owned(),
+            format!("; Version: {}.{}", header[1] >> 16 & 0xff, header[1] >> 8 & 0xff),
+            format!("; Generator: {}; {}", generator(header[2] >> 16), header[2] & 0xffff),
+            format!("; Bound: {}", header[3]),
+            format!("; Schema: {}", header[4]),
+        ];
+        if let Origin::Written(provenance) = &self.origin {
+            lines.extend(provenance.assumptions.iter().map(|assumption| format!("; {assumption}")));
+        }
+        lines
+    }
+
+    pub(super) fn name(&self, id: u32) -> Option<&str> {
+        self.names.get_or_init(|| friendly_names(&self.decoder)).get(&id).map(String::as_str)
+    }
+
+    /// Writes an instruction without a comment, its opcode in column `indent` if the result fits before it.
+    pub fn write_instruction(&self, index: usize, style: IdStyle, indent: usize, row: &mut Row) {
+        let instruction = self.decoder.binary.get(index);
+        let name = |id| if style == IdStyle::Friendly { self.name(id) } else { None };
+        let push_id = |row: &mut Row, id: u32| {
+            let is_type = self
+                .decoder
+                .definition(id)
+                .and_then(|definition| definition.op())
+                .is_some_and(|op| op.is_type());
+            row.push_with(if is_type { Role::Type } else { Role::Name }, Some(Link::SpirvId(id)), |out| {
+                out.push('%');
+                match name(id) {
+                    Some(name) => out.push_str(name),
+                    None => _ = write!(out, "{id}"),
+                }
+            });
+        };
+
+        let digits = |id: u32| id.checked_ilog10().unwrap_or(0) as usize + 1;
+        let result_width =
+            instruction.result().map_or(0, |id| name(id).map_or(digits(id), str::len) + "% = ".len());
+        row.push_with(Role::Plain, None, |out| {
+            out.extend(std::iter::repeat_n(' ', indent.saturating_sub(result_width)))
+        });
+        if let Some(id) = instruction.result() {
+            push_id(row, id);
+            row.push(Role::Punctuation, " = ");
+        }
+        match grammar::instruction(instruction.opcode) {
+            Some(entry) => row.push_with(Role::Operation, None, |out| out.extend(["Op", entry.opname])),
+            None => {
+                let words = instruction.operands.len() + 1;
+                row.push_display(Role::Operation, format_args!("OpUnknown({}, {words})", instruction.opcode))
+            }
+        };
+        self.decoder.operands(instruction, &mut |operand| match operand {
+            Operand::Result => {}
+            Operand::Id(id) => push_id(row.space(), id),
+            Operand::Number(number) => _ = row.space().push_display(Role::Number, number),
+            Operand::Operation(name) => _ = row.space().push(Role::Function, name),
+            Operand::String(text) => {
+                let escaped = text.replace('\\', "\\\\").replace('"', "\\\"");
+                row.space().push_display(Role::String, format_args!("\"{escaped}\""));
+            }
+            Operand::Enumerant(kind, word) => match grammar::enumerant(kind, word) {
+                Some(name) => _ = row.space().push(Role::Attribute, &name),
+                None => _ = row.space().push_display(Role::Number, word),
+            },
+        });
+    }
+
+    /// Says so where an instruction starts something that the source did not ask for.
+    pub fn write_remark(&self, index: usize, row: &mut Row) {
+        if let Origin::Written(provenance) = &self.origin
+            && let Some(remark) = provenance.remarks.get(&(index as u32))
+        {
+            row.push(Role::Comment, " ; ").push(Role::Comment, remark);
+        }
+    }
+}
+
+/// The makers that matter for shaders, from Khronos's registry.
+fn generator(number: u32) -> String {
+    let name = match number {
+        0 => "Khronos",
+        7 => "Khronos SPIR-V Tools Assembler",
+        8 => "Khronos Glslang Reference Front End",
+        13 => "Google Shaderc over Glslang",
+        14 => "Google spiregg",
+        15 => "Google rspirv",
+        17 => "Khronos SPIR-V Tools Linker",
+        23 => "Google Tint Compiler",
+        27 => "Embark Studios Rust GPU Compiler Backend",
+        28 => "gfx-rs community Naga",
+        40 => "Khronos Slang Compiler",
+        _ => return format!("Unknown({number})"),
+    };
+    name.to_owned()
+}

@@ -1,0 +1,21 @@
+//! SPIR-V: reading and writing it through naga, and listing any binary as `spirv-dis` does.
+
+mod binary;
+mod declarations;
+mod float_text;
+mod friendly_names;
+mod grammar;
+mod links;
+mod listing;
+mod operands;
+mod read;
+mod sections;
+mod write;
+mod written_links;
+
+pub(crate) use binary::has_magic_number;
+pub use links::InstructionLinks;
+pub use listing::{IdStyle, Listing};
+pub(crate) use read::read;
+pub use sections::ListingItem;
+pub(crate) use write::write;
