@@ -1,1 +1,46 @@
-fn main() {}
+//! The `shaderscope` binary: the window, and a headless twin of each of its panes.
+
+mod arguments;
+mod assets;
+mod commands;
+mod output;
+mod scene_options;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use shaderscope_inspect::guard;
+
+use arguments::{Arguments, Command};
+use output::Outcome;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+const WRONG_CALL: u8 = 2;
+
+fn main() -> ExitCode {
+    let Arguments { command, window } = Arguments::parse();
+    let result = match command {
+        None => commands::window(window),
+        Some(command) => on_a_deep_stack(command),
+    };
+    match result {
+        Ok(outcome) => outcome.into(),
+        Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::complain(&format!("{error:#}"));
+            ExitCode::from(WRONG_CALL)
+        }
+    }
+}
+
+fn on_a_deep_stack(command: Command) -> anyhow::Result<Outcome> {
+    let guarded = move || {
+        guard::catch("shaderscope", || commands::execute(command)).unwrap_or_else(|crash| {
+            output::report(&[crash]);
+            Ok(Outcome::Failed)
+        })
+    };
+    guard::compiler_thread("command").spawn(guarded)?.join().unwrap_or(Ok(Outcome::Failed))
+}

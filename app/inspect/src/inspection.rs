@@ -25,6 +25,15 @@ pub enum Missing {
     Because(Box<Diagnostic>),
 }
 
+impl Missing {
+    pub fn diagnostic(&self) -> Diagnostic {
+        match self {
+            Self::Because(cause) => Diagnostic::clone(cause),
+            Self::BinaryInput => Diagnostic::error(Code::Unsupported, self.to_string()),
+        }
+    }
+}
+
 impl From<Diagnostic> for Missing {
     fn from(diagnostic: Diagnostic) -> Self {
         Self::Because(Box::new(diagnostic))
@@ -41,7 +50,7 @@ pub struct Inspection {
     listing: OnceLock<Result<Listing, Missing>>,
     source_links: OnceLock<SourceLinks>,
     highlighting: OnceLock<Highlighting>,
-    tree: OnceLock<Option<Tree>>,
+    tree: OnceLock<Tree>,
 }
 
 /// Never fails: a broken shader still has diagnostics, and often a listing.
@@ -91,9 +100,10 @@ impl Inspection {
         self.check_listing();
         self.source_links();
         self.highlighting();
-        self.tree();
+        _ = self.listing().map(Listing::outline);
+        _ = self.tree();
         if let (Ok(ir), Ok(listing)) = (&self.ir, self.listing()) {
-            listing.outline();
+            ir.non_uniform_causes();
             listing.links(ir);
         }
         self
@@ -129,8 +139,8 @@ impl Inspection {
             .get_or_init(|| Highlighting::new(self.source.as_ref().map_or("", |source| source.text())))
     }
 
-    pub fn tree(&self) -> Option<&Tree> {
-        self.tree.get_or_init(|| self.ir.as_ref().ok().map(Tree::new)).as_ref()
+    pub fn tree(&self) -> Result<(&Ir, &Tree), &Missing> {
+        self.ir.as_ref().map(|ir| (ir, self.tree.get_or_init(|| Tree::new(ir))))
     }
 
     pub fn has_errors(&self) -> bool {

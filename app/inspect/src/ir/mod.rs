@@ -56,6 +56,10 @@ impl Ir {
     /// The expression of the same function that makes this one vary. For a call, naga records a handle
     /// into the callee, so here the call itself is the cause.
     pub fn non_uniform_cause(&self, id: ExprId) -> Option<walk::Expr> {
+        self.non_uniform_causes()[self.numbering.index(Node::Expression(id))]
+    }
+
+    pub(crate) fn non_uniform_causes(&self) -> &[Option<walk::Expr>] {
         let trace = || {
             let mut causes: Vec<Option<walk::Expr>> = self.numbering.table();
             for (id, function) in functions(&self.module) {
@@ -75,7 +79,7 @@ impl Ir {
             }
             causes
         };
-        self.non_uniform_causes.get_or_init(trace)[self.numbering.index(Node::Expression(id))]
+        self.non_uniform_causes.get_or_init(trace)
     }
 
     pub fn expression_type(&self, id: ExprId) -> String {

@@ -84,7 +84,7 @@ fn is_keyword(word: &str) -> bool {
 /// Built-in types, and by convention names in camel case.
 fn is_type(word: &str) -> bool {
     match word.as_bytes() {
-        [b'f' | b'i' | b'u', width @ ..] if matches!(width, b"16" | b"32" | b"64") => true,
+        [b'f' | b'i' | b'u', width @ ..] => matches!(width, b"16" | b"32" | b"64"),
         [b'v', b'e', b'c', b'2'..=b'4', suffix @ ..]
         | [b'm', b'a', b't', b'2'..=b'4', b'x', b'2'..=b'4', suffix @ ..] => {
             matches!(suffix, b"" | b"f" | b"h" | b"i" | b"u")

@@ -1,0 +1,17 @@
+//! What is embedded in the binary, handed down to the window.
+
+use shaderscope_ui::{Assets, Example};
+
+macro_rules! examples {
+    ($($name:literal),*) => {
+        &[$(Example { name: $name, source: include_str!(concat!("../../assets/examples/", $name)) }),*]
+    };
+}
+
+pub(crate) const ASSETS: Assets = Assets {
+    text_font: include_bytes!("../../assets/fonts/Inter-Regular.otf"),
+    strong_font: include_bytes!("../../assets/fonts/Inter-SemiBold.otf"),
+    code_font: include_bytes!("../../assets/fonts/JetBrainsMono-Regular.ttf"),
+    icon_font: include_bytes!("../../assets/fonts/Phosphor.ttf"),
+    examples: examples!["water.wgsl", "glaze.wgsl", "life.wgsl", "prefix-sum.wgsl"],
+};

@@ -1,0 +1,59 @@
+//! One module for each command.
+
+mod analyze;
+mod check;
+mod ir;
+mod run;
+mod spirv;
+
+use std::path::Path;
+
+use anyhow::{anyhow, ensure};
+use serde_json::json;
+use shaderscope_inspect::{Diagnostic, Disk, Inspection, Missing, Severity, inspect};
+use shaderscope_ui::Launch;
+
+use crate::arguments::{Command, Input, Window};
+use crate::assets::ASSETS;
+use crate::output::{self, Outcome};
+
+pub(crate) fn execute(command: Command) -> anyhow::Result<Outcome> {
+    match command {
+        Command::Check(arguments) => check::check(arguments),
+        Command::Ir(arguments) => ir::ir(&arguments),
+        Command::Spirv(arguments) => spirv::spirv(&arguments),
+        Command::Analyze(arguments) => analyze::analyze(&arguments),
+        Command::Run(arguments) => run::run(&arguments),
+    }
+}
+
+pub(crate) fn window(arguments: Window) -> anyhow::Result<Outcome> {
+    for path in arguments.paths.iter().chain(&arguments.input.scene) {
+        ensure!(path.exists(), "cannot read {}: there is no such file or folder", path.display());
+    }
+    let Window { paths, input, adapter } = arguments;
+    let launch =
+        Launch { paths, options: input.options(), entries: input.entries, scene: input.scene, adapter };
+    shaderscope_ui::open_window(launch, ASSETS).map_err(|error| anyhow!("cannot open a window: {error}"))?;
+    Ok(Outcome::Done)
+}
+
+/// The process ends soon after, and that frees a large module faster than dropping it would.
+fn load(path: &Path, input: &Input) -> &'static Inspection {
+    Box::leak(Box::new(inspect(path, &input.options(), &Disk)))
+}
+
+/// Reports why a command has no result.
+fn fail(cause: &Diagnostic, as_json: bool) -> anyhow::Result<Outcome> {
+    let diagnostics = [Diagnostic { severity: Severity::Error, ..cause.clone() }];
+    if as_json {
+        output::print_json(&json!({ "diagnostics": diagnostics }))?;
+    } else {
+        output::report(&diagnostics);
+    }
+    Ok(Outcome::of_failure(cause))
+}
+
+fn fail_for_lack(missing: &Missing, as_json: bool) -> anyhow::Result<Outcome> {
+    fail(&missing.diagnostic(), as_json)
+}

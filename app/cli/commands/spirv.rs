@@ -1,0 +1,92 @@
+//! `spirv`: the listing, and the binary.
+
+use std::io::{IsTerminal, Write};
+
+use serde::Serialize;
+use shaderscope_inspect::ir::Node;
+use shaderscope_inspect::spirv::{IdStyle, Listing};
+use shaderscope_inspect::{Diagnostic, Inspection, Location, Row};
+
+use crate::arguments::Spirv;
+use crate::output::{self, Outcome};
+
+/// Where `spirv-dis` puts the opcode.
+const OPCODE_COLUMN: usize = 15;
+
+#[derive(Serialize)]
+struct Module<'a> {
+    instructions: Vec<Instruction>,
+    diagnostics: &'a [Diagnostic],
+}
+
+#[derive(Serialize)]
+struct Instruction {
+    text: String,
+    span: Option<Location>,
+    expression: Option<Expression>,
+}
+
+#[derive(Serialize)]
+struct Expression {
+    function: String,
+    id: usize,
+}
+
+pub(super) fn spirv(arguments: &Spirv) -> anyhow::Result<Outcome> {
+    let inspection = super::load(&arguments.file, &arguments.input);
+    let listing = match inspection.listing() {
+        Ok(listing) => listing,
+        Err(missing) => return super::fail_for_lack(missing, arguments.json),
+    };
+    if let Some(path) = &arguments.output {
+        output::write_file(path, &listing.bytes(), std::slice::from_ref(&arguments.file))?;
+    }
+    let style = if arguments.raw_id { IdStyle::Raw } else { IdStyle::Friendly };
+    if arguments.json {
+        let instructions = (0..listing.instruction_count())
+            .map(|index| describe(inspection, listing, index, style))
+            .collect();
+        output::print_json(&Module { instructions, diagnostics: &inspection.diagnostics })?;
+    } else {
+        print(listing, style)?;
+        output::report(
+            &inspection
+                .diagnostics
+                .iter()
+                .filter(|diagnostic| diagnostic.is_error())
+                .cloned()
+                .collect::<Vec<_>>(),
+        );
+    }
+    Ok(if inspection.has_errors() { Outcome::Failed } else { Outcome::Done })
+}
+
+fn print(listing: &Listing, style: IdStyle) -> std::io::Result<()> {
+    // In a file or a pipe, strings stay exact, so that the text assembles to the same binary.
+    let is_terminal = std::io::stdout().is_terminal();
+    let (mut out, mut row) = (output::stdout(), Row::default());
+    listing.header_comments().iter().try_for_each(|line| writeln!(out, "{line}"))?;
+    for index in 0..listing.instruction_count() {
+        row.clear();
+        listing.write_instruction(index, style, OPCODE_COLUMN, &mut row);
+        listing.write_remark(index, &mut row);
+        row.text.push('\n');
+        out.write_all(
+            if is_terminal { output::inert(&row.text) } else { row.text.as_str().into() }.as_bytes(),
+        )?;
+    }
+    out.flush()
+}
+
+fn describe(inspection: &Inspection, listing: &Listing, index: usize, style: IdStyle) -> Instruction {
+    let mut row = Row::default();
+    listing.write_instruction(index, style, 0, &mut row);
+    let owner = inspection.owner(index);
+    let expression = match (owner, &inspection.ir) {
+        (Some(Node::Expression(id)), Ok(ir)) => {
+            Some(Expression { function: ir.names().function(id.function), id: id.handle.index() })
+        }
+        _ => None,
+    };
+    Instruction { text: row.text, span: owner.and_then(|node| inspection.locate(node)), expression }
+}

@@ -1,0 +1,9 @@
+//! Typed data in buffers: its layout, its JSON form, and paths into it.
+
+mod json;
+mod path;
+mod shape;
+
+pub use json::{Mismatch, View, encode};
+pub(crate) use path::{Place, Root};
+pub use shape::{Leaf, Member, Number, Shape};

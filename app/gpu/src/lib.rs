@@ -1,0 +1,30 @@
+//! Inspections and a [`Scene`] in; frames and buffers out. Knows nothing of windows, and reads files
+//! only through [`shaderscope_inspect::Files`].
+
+mod camera;
+mod convention;
+pub mod data;
+mod device;
+mod guess;
+mod mesh;
+mod passes;
+mod picture;
+mod plan;
+mod run;
+pub mod scene;
+mod texture;
+
+pub use camera::Camera;
+pub use convention::{Colour, Convention};
+pub use device::{Gpu, NoAdapter};
+pub use guess::{Moment, Mouse, Source};
+pub use mesh::Solid;
+pub use texture::Pattern;
+pub use picture::{Channels, Picture, Texel, Tone};
+pub use run::{
+    BufferData, DrawSetup, EntryChoice, Frame, Input, InputKind, Origin, Rejected, Runner, Setup, Values,
+};
+pub use scene::Scene;
+
+/// The longest side of a frame that is drawn at all. An adapter may allow less.
+pub const LONGEST_SIDE: u32 = 16_384;

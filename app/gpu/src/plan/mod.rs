@@ -1,0 +1,68 @@
+//! What to run: which entry points, in which order, and with which resources.
+
+mod entries;
+mod pairing;
+mod resources;
+mod stage;
+mod stand_in;
+mod vertex_index;
+
+use std::sync::Arc;
+
+use shaderscope_inspect::{Diagnostic, Files, Inspection};
+
+pub(crate) use resources::{Access, Kind, Resource, Resources, TextureKind, Use};
+pub(crate) use stage::{Stage, Varying};
+pub(crate) use stand_in::{compile, solid_fragment};
+pub(crate) use vertex_index::{IndexUse, index_use};
+
+use crate::Convention;
+use crate::scene::Pipeline;
+
+#[derive(Clone)]
+pub(crate) struct Draw {
+    pub(crate) vertex: Stage,
+    pub(crate) fragment: Stage,
+}
+
+pub(crate) struct Plan {
+    pub(crate) convention: Convention,
+    pub(crate) computes: Vec<Stage>,
+    pub(crate) draw: Option<Draw>,
+    pub(crate) resources: Resources,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+/// Whether a fragment shader may be paired with a vertex shader that the user did not name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pairing {
+    Automatic,
+    StandIn,
+}
+
+impl Plan {
+    pub(crate) fn new(
+        shaders: &[Arc<Inspection>],
+        choices: &Pipeline,
+        pairing: Pairing,
+        files: &dyn Files,
+    ) -> Result<Self, Diagnostic> {
+        let mut diagnostics = Vec::new();
+        let chosen = entries::choose(shaders, choices, pairing, files, &mut diagnostics)?;
+        let convention = choices.convention.unwrap_or_else(|| Convention::of(shaders[0].language));
+        let mut plan = Self {
+            convention,
+            computes: chosen.computes,
+            draw: chosen.draw,
+            resources: Resources::default(),
+            diagnostics,
+        };
+        plan.resources = Resources::of(plan.stages())?;
+        Ok(plan)
+    }
+
+    /// In the order in which they run.
+    pub(crate) fn stages(&self) -> impl Iterator<Item = &Stage> {
+        self.computes.iter().chain(self.draw.iter().flat_map(|draw| [&draw.vertex, &draw.fragment]))
+    }
+}

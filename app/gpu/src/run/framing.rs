@@ -1,0 +1,257 @@
+//! Finds vertices and units with which a vertex shader draws something.
+//!
+//! Names and types give a first guess. Where they leave doubt, each candidate draws a small frame.
+
+use naga::{BuiltIn, ImageDimension};
+use shaderscope_inspect::Diagnostic;
+
+use super::Context;
+use super::draw::DrawStep;
+use super::program::Program;
+use super::session::Session;
+use crate::guess::{Guess, Source, Space};
+use crate::mesh::Meaning;
+use crate::plan::{Draw, Kind, Plan};
+use crate::scene::{MeshChoice, Topology};
+use crate::{Moment, Solid};
+
+const TRIAL_SIZE: [u32; 2] = [64, 64];
+/// The share of a frame that counts as a picture.
+const ENOUGH: f32 = 0.02;
+const MANY_INSTANCES: u32 = 12;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Vertices {
+    Mesh(MeshChoice),
+    /// The values of the vertex index, three to a triangle.
+    Own(Vec<u32>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Framing {
+    pub(super) space: Space,
+    pub(super) vertices: Vertices,
+    pub(super) instances: u32,
+    /// Shrinks a mesh that is drawn many times.
+    pub(super) scale: f32,
+}
+
+fn quad_from_strip() -> Vertices {
+    Vertices::Own(vec![0, 1, 2, 2, 1, 3])
+}
+
+fn counted(count: u32) -> Vertices {
+    Vertices::Own((0..count).collect())
+}
+
+/// What a trial frame covered.
+#[derive(Clone, Copy)]
+struct Coverage {
+    share: f32,
+    /// The share of the frame that its bounding box takes.
+    bounds: f32,
+}
+
+/// Also says whether the vertex shader should be kept: it draws, or its inputs are not to blame.
+pub(super) fn choose(
+    context: &Context,
+    program: &Program,
+    moment: Moment,
+) -> Result<(Framing, bool), Diagnostic> {
+    let plan = &program.plan;
+    let (Some(draw), Some(step)) = (&plan.draw, &program.draw) else {
+        let is_3d = plan.resources.list.iter().any(|resource| resource.fields.follows(Source::uses_camera));
+        let space = if is_3d { Space::World } else { Space::Clip };
+        return Ok((Framing { space, vertices: counted(0), instances: 0, scale: 1.0 }, true));
+    };
+    let candidates = candidates(context, plan, draw, step);
+    let is_in_doubt = rests_on_guesses(context, plan, draw, step);
+    let is_open_count = |framing: &Framing| {
+        let is_free = context.scene.vertices.is_none() && step.state.topology == Topology::Triangles;
+        is_free
+            && step.index_use.is_used
+            && step.index_use.period != Some(3)
+            && matches!(&framing.vertices, Vertices::Own(indices) if indices.len() == 3)
+    };
+    let is_open_order = |framing: &Framing| {
+        framing.vertices == quad_from_strip() && step.state.topology == Topology::Triangles
+    };
+    if candidates.len() == 1
+        && !is_in_doubt
+        && !is_open_count(&candidates[0])
+        && !is_open_order(&candidates[0])
+    {
+        return Ok((candidates[0].clone(), true));
+    }
+
+    let mut is_edited = false;
+    let mut trial = |framing: &Framing| {
+        let moment = Moment { size: TRIAL_SIZE, ..moment };
+        let mut session = Session::new(context, program, framing, moment, None)?;
+        is_edited |= plan.resources.indices_used_by(&draw.vertex).any(|index| session.is_edited(index));
+        Ok::<_, Diagnostic>(Coverage::of(&session.drawn_pixels(context.gpu, program, moment)?))
+    };
+    let mut best: Option<(Framing, Coverage)> = None;
+    for mut framing in candidates {
+        let mut coverage = trial(&framing)?;
+        let (first, alternatives) = match () {
+            () if is_open_count(&framing) && coverage.share < 0.99 => {
+                (coverage, vec![quad_from_strip(), counted(6), fan()])
+            }
+            () if is_open_order(&framing) && coverage.share < 0.95 * coverage.bounds => {
+                (coverage, vec![fan()])
+            }
+            () => (coverage, Vec::new()),
+        };
+        let gain = if is_open_order(&framing) { 1.2 } else { 1.8 };
+        for vertices in alternatives {
+            let other = Framing { vertices, ..framing.clone() };
+            let found = trial(&other)?;
+            // The other half of a quad adds area within the same bounds. Anything else is a stray triangle.
+            if found.share > first.share * gain && found.bounds < first.bounds * 1.2 {
+                (framing, coverage) = (other, found);
+                break;
+            }
+        }
+        if best.as_ref().is_none_or(|(_, best)| coverage.share > best.share) {
+            best = Some((framing, coverage));
+        }
+        if coverage.share >= ENOUGH {
+            break;
+        }
+    }
+    let (framing, coverage) = best.expect("there is always a candidate");
+    Ok((framing, coverage.share > 0.0 || !is_in_doubt || is_edited))
+}
+
+fn fan() -> Vertices {
+    Vertices::Own(vec![0, 1, 2, 0, 2, 3])
+}
+
+impl Coverage {
+    fn of(drawn: &[bool]) -> Self {
+        let side = TRIAL_SIZE[0] as usize;
+        let places = || (0..drawn.len()).filter(|&index| drawn[index]);
+        let span = |axis: &dyn Fn(usize) -> usize| {
+            places().map(axis).max().zip(places().map(axis).min()).map_or(0, |(high, low)| high - low + 1)
+        };
+        let share = |count: usize| count as f32 / drawn.len().max(1) as f32;
+        Self {
+            share: share(places().count()),
+            bounds: share(span(&|index| index % side) * span(&|index| index / side)),
+        }
+    }
+}
+
+/// Whether a vertex shader that the user did not ask for reads values that we know little about.
+fn rests_on_guesses(context: &Context, plan: &Plan, draw: &Draw, step: &DrawStep) -> bool {
+    let (scene, vertex) = (context.scene, &draw.vertex);
+    let is_asked_for = scene.pipeline.entries.iter().any(|name| name == vertex.name())
+        || scene.mesh.is_some()
+        || scene.vertices.is_some()
+        || scene.instances.is_some()
+        || scene.pipeline.cull.is_some()
+        || scene.pipeline.depth.is_some();
+    let is_sure = |guess: Guess| guess.source().is_some_and(|source| source.is_matrix() || source.moves());
+    let reads_guesses = plan.resources.used_by(vertex).any(|resource| {
+        !matches!(resource.kind, Kind::Buffer(_))
+            || resource.fields.0.iter().any(|field| !is_sure(field.guess))
+    });
+    let has_guessed_attributes =
+        step.vertex.attributes.iter().any(|attribute| matches!(attribute.meaning, Meaning::Other(_)));
+    let shows_colour = !draw.fragment.is_stand_in && !draw.fragment.outputs().is_empty();
+    !vertex.is_stand_in && shows_colour && !is_asked_for && (reads_guesses || has_guessed_attributes)
+}
+
+/// The likeliest first.
+fn candidates(context: &Context, plan: &Plan, draw: &Draw, step: &DrawStep) -> Vec<Framing> {
+    let attributes = &step.vertex.attributes;
+    let has = |meaning| attributes.iter().any(|attribute| attribute.meaning == meaning);
+    let vertex_follows = |wanted: fn(Source) -> bool| {
+        plan.resources.used_by(&draw.vertex).any(|resource| resource.fields.follows(wanted))
+    };
+    let any_follows = |wanted: fn(Source) -> bool| {
+        plan.resources.list.iter().any(|resource| resource.fields.follows(wanted))
+    };
+    let has_sky = plan.resources.list.iter().any(
+        |resource| matches!(resource.kind, Kind::Texture(kind) if kind.dimension == ImageDimension::Cube),
+    );
+    let is_lit = has(Meaning::Normal) || has(Meaning::TowardsEye);
+
+    let is_placing = |guess: Guess| matches!(guess, Guess::Follows(Source::Position | Source::FarCorner));
+    let positions = || {
+        let given = attributes.iter().filter(|attribute| match attribute.meaning {
+            Meaning::Other(guess) => is_placing(guess),
+            meaning => meaning == Meaning::Position,
+        });
+        let stored = plan
+            .resources
+            .used_by(&draw.vertex)
+            .flat_map(|resource| &resource.fields.0)
+            .filter(|field| is_placing(field.guess));
+        given.map(|attribute| attribute.leaf).chain(stored.map(|field| field.leaf))
+    };
+    let is_flat = positions().next().is_some_and(|leaf| leaf.rows <= 2) && !is_lit;
+    let projects = vertex_follows(Source::projects);
+    let knows_pixels = vertex_follows(|source| {
+        matches!(source, Source::Resolution | Source::Width | Source::TexelSize | Source::Viewport)
+    });
+    let has_inputs = !attributes.is_empty() || plan.resources.used_by(&draw.vertex).next().is_some();
+    let spaces: &[Space] = match () {
+        () if draw.vertex.is_stand_in
+            && (is_lit || has(Meaning::Position) && any_follows(Source::uses_camera)) =>
+        {
+            &[Space::World]
+        }
+        () if draw.vertex.is_stand_in || !has_inputs => {
+            if any_follows(Source::uses_camera) && !any_follows(|source| source == Source::Projection)
+                || attributes.is_empty()
+            {
+                &[Space::World]
+            } else {
+                &[Space::Clip]
+            }
+        }
+        () if projects && !is_flat => &[Space::World, Space::Pixels, Space::Clip],
+        () if projects || knows_pixels && positions().next().is_some() => {
+            &[Space::Pixels, Space::Clip, Space::World]
+        }
+        () if any_follows(Source::uses_camera) && !has(Meaning::Position) => &[Space::World],
+        () if plan.resources.used_by(&draw.vertex).next().is_none() && !step.makes_corners => &[Space::Clip],
+        () => &[Space::Clip, Space::Pixels, Space::World],
+    };
+
+    let is_scattered = !draw.vertex.is_stand_in
+        && (attributes
+            .iter()
+            .any(|attribute| matches!(attribute.meaning, Meaning::Other(guess) if is_placing(guess)))
+            || draw.vertex.has_built_in(BuiltIn::InstanceIndex)
+                && vertex_follows(|source| source == Source::Position));
+    let has_mesh = attributes.iter().any(|attribute| !attribute.meaning.is_per_instance());
+    let framing = |&space: &Space| {
+        let solid = match space {
+            Space::World if is_lit => Solid::Sphere,
+            Space::World if draw.vertex.is_stand_in && !has(Meaning::Position) || is_flat => Solid::Quad,
+            Space::World if has_sky && !draw.vertex.is_stand_in || !is_lit => Solid::Cube,
+            Space::Clip if is_lit && !is_flat => Solid::Sphere,
+            _ => Solid::Quad,
+        };
+        let vertices = match (&context.scene.mesh, step.index_use.period) {
+            (Some(mesh), _) if has_mesh => Vertices::Mesh(mesh.clone()),
+            _ if has_mesh => Vertices::Mesh(MeshChoice::Solid(solid)),
+            (_, Some(4)) => quad_from_strip(),
+            (_, Some(period)) => counted(period.next_multiple_of(3).min(3 << 10)),
+            _ if step.index_use.pulls_vertices => counted(12),
+            _ => counted(3),
+        };
+        let instances = if is_scattered { MANY_INSTANCES } else { 1 };
+        Framing { space, vertices, instances, scale: if is_scattered { 0.25 } else { 1.0 } }
+    };
+    let mut framings: Vec<_> = spaces.iter().map(framing).collect();
+    if draw.vertex.is_stand_in
+        && context.scene.mesh.as_ref().is_some_and(|mesh| *mesh != MeshChoice::Solid(Solid::Quad))
+    {
+        framings[0].space = Space::World;
+    }
+    framings
+}

@@ -1,0 +1,200 @@
+//! The thread that owns the preview's device. The newest job wins.
+
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use shaderscope_gpu::{BufferData, Gpu, Moment, Picture, Runner, Scene, Setup};
+use shaderscope_inspect::{Code, Diagnostic, InMemory, Inspection, guard};
+
+use crate::watch::{Watch, locked};
+
+#[derive(Clone)]
+pub struct Job {
+    pub shaders: Vec<Arc<Inspection>>,
+    pub scene: Arc<Scene>,
+    pub moment: Moment,
+    pub adapter: Option<String>,
+    /// A new number starts a simulation again.
+    pub run: u32,
+    /// A new number asks for a frame though nothing else has changed.
+    pub step: u64,
+    pub wants_buffers: bool,
+}
+
+impl Job {
+    fn runs_the_same_shaders(&self, other: &Self) -> bool {
+        self.shaders.iter().map(Arc::as_ptr).eq(other.shaders.iter().map(Arc::as_ptr))
+            && self.adapter == other.adapter
+    }
+}
+
+impl PartialEq for Job {
+    fn eq(&self, other: &Self) -> bool {
+        self.runs_the_same_shaders(other)
+            && (Arc::ptr_eq(&self.scene, &other.scene) || self.scene == other.scene)
+            && (self.moment, self.run, self.step, self.wants_buffers)
+                == (other.moment, other.run, other.step, other.wants_buffers)
+    }
+}
+
+pub struct Shown {
+    pub setup: Setup,
+    pub picture: Option<Arc<Picture>>,
+    pub buffers: Vec<BufferData>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub gpu_time: Option<Duration>,
+    /// Without building pipelines.
+    pub frame_time: Duration,
+    pub bands: u32,
+}
+
+pub struct Rendered {
+    pub job: Job,
+    pub adapter: Option<String>,
+    pub adapters: Vec<String>,
+    pub result: Result<Shown, Diagnostic>,
+}
+
+#[derive(Default)]
+struct Mailbox {
+    job: Option<Job>,
+    files_changed: bool,
+    is_closed: bool,
+}
+
+#[derive(Default)]
+struct Shared {
+    mailbox: Mutex<Mailbox>,
+    bell: Condvar,
+}
+
+impl Shared {
+    fn post(&self, change: impl FnOnce(&mut Mailbox)) {
+        change(&mut locked(&self.mailbox));
+        self.bell.notify_one();
+    }
+}
+
+pub struct Preview {
+    shared: Arc<Shared>,
+    thread: Option<std::thread::JoinHandle<()>>,
+}
+
+impl Preview {
+    /// `report` is called on the preview's thread.
+    pub fn start(
+        built_in: InMemory,
+        adapter: Option<String>,
+        mut report: impl FnMut(Rendered) + Send + 'static,
+    ) -> std::io::Result<Self> {
+        let shared = Arc::<Shared>::default();
+        let (ours, wake) = (shared.clone(), shared.clone());
+        let thread = guard::compiler_thread("preview").spawn(move || {
+            let watch = Watch::new(built_in, move || wake.post(|mailbox| mailbox.files_changed = true));
+            // Opening the device takes a while, so it does not wait for the first job.
+            let runner = Gpu::open(adapter.as_deref()).ok().map(|gpu| (Runner::new(gpu), adapter));
+            let mut worker = Worker { shared: ours, watch, runner, last: None };
+            while let Some(job) = worker.next_job() {
+                worker.render(job).into_iter().for_each(&mut report);
+            }
+        })?;
+        Ok(Self { shared, thread: Some(thread) })
+    }
+
+    pub fn request(&self, job: Job) {
+        self.shared.post(|mailbox| mailbox.job = Some(job));
+    }
+}
+
+impl Drop for Preview {
+    /// Drivers crash if the process ends while they are at work.
+    fn drop(&mut self) {
+        self.shared.post(|mailbox| mailbox.is_closed = true);
+        self.thread.take().map(std::thread::JoinHandle::join);
+    }
+}
+
+struct Worker {
+    shared: Arc<Shared>,
+    watch: Watch,
+    /// With the adapter that was asked for.
+    runner: Option<(Runner, Option<String>)>,
+    last: Option<Job>,
+}
+
+impl Worker {
+    fn next_job(&mut self) -> Option<Job> {
+        loop {
+            let is_idle =
+                |mailbox: &mut Mailbox| mailbox.job.is_none() && !mailbox.files_changed && !mailbox.is_closed;
+            let waited = self.shared.bell.wait_while(locked(&self.shared.mailbox), is_idle);
+            let Mailbox { job, files_changed, is_closed } =
+                std::mem::take(&mut *waited.unwrap_or_else(PoisonError::into_inner));
+            if is_closed {
+                return None;
+            }
+            let is_stale = files_changed && !self.watch.changes().is_empty();
+            if let (true, Some((runner, _))) = (is_stale, &mut self.runner) {
+                runner.forget_files();
+            }
+            if let Some(job) = job.or_else(|| self.last.clone().filter(|_| is_stale)) {
+                return Some(job);
+            }
+        }
+    }
+
+    /// `None` if a newer job made it pointless.
+    fn render(&mut self, job: Job) -> Option<Rendered> {
+        let is_new_run = self.last.replace(job.clone()).is_some_and(|last| last.run != job.run);
+        self.runner.take_if(|(runner, adapter)| runner.gpu().is_lost() || *adapter != job.adapter);
+        let runner = match &mut self.runner {
+            Some((runner, _)) => runner,
+            empty => match Gpu::open(job.adapter.as_deref()) {
+                Ok(gpu) => &mut empty.insert((Runner::new(gpu), job.adapter.clone())).0,
+                Err(error) => {
+                    let result = Err(Diagnostic::error(Code::Unsupported, error.to_string()));
+                    return Some(Rendered { job, adapter: None, adapters: Vec::new(), result });
+                }
+            },
+        };
+        if is_new_run {
+            runner.rewind();
+        }
+        let is_outdated = || {
+            let mailbox = locked(&self.shared.mailbox);
+            let differs =
+                |next: &Job| !next.runs_the_same_shaders(&job) || next.moment.size != job.moment.size;
+            mailbox.is_closed || mailbox.job.as_ref().is_some_and(differs)
+        };
+        let (prepared, _) =
+            self.watch.reading(|files| runner.prepare(&job.shaders, &job.scene, job.moment, files));
+        let result = prepared.and_then(|()| draw(runner, &job, &is_outdated)).transpose()?;
+        Some(Rendered {
+            job,
+            adapter: Some(runner.gpu().name()),
+            adapters: runner.gpu().adapters().to_vec(),
+            result,
+        })
+    }
+}
+
+fn draw(runner: &mut Runner, job: &Job, is_outdated: &dyn Fn() -> bool) -> Result<Option<Shown>, Diagnostic> {
+    let started = Instant::now();
+    let Some(frame) = runner.frame(job.moment, is_outdated)? else { return Ok(None) };
+    let frame_time = started.elapsed();
+    let setup = runner.setup()?;
+    let buffers = if job.wants_buffers { runner.buffers()? } else { Vec::new() };
+    let rejected = setup.rejected.iter().map(|rejected| rejected.diagnostic());
+    let diagnostics =
+        frame.diagnostics.into_iter().chain(setup.diagnostics.iter().cloned()).chain(rejected).collect();
+    let picture = frame.picture.map(Arc::new);
+    Ok(Some(Shown {
+        setup,
+        picture,
+        buffers,
+        diagnostics,
+        gpu_time: frame.gpu_time,
+        frame_time,
+        bands: frame.bands,
+    }))
+}
