@@ -19,12 +19,12 @@ pub use convention::{Colour, Convention};
 pub use device::{Gpu, NoAdapter};
 pub use guess::{Moment, Mouse, Source};
 pub use mesh::Solid;
-pub use texture::Pattern;
 pub use picture::{Channels, Picture, Texel, Tone};
 pub use run::{
     BufferData, DrawSetup, EntryChoice, Frame, Input, InputKind, Origin, Rejected, Runner, Setup, Values,
 };
 pub use scene::Scene;
+pub use texture::Pattern;
 
 /// The longest side of a frame that is drawn at all. An adapter may allow less.
 pub const LONGEST_SIDE: u32 = 16_384;

@@ -150,6 +150,16 @@ impl Scene {
         self.bind.retain(|other, _| !is_within(other, path));
     }
 
+    /// Drops every entry for an input, so that it is made up again.
+    pub fn forget(&mut self, name: &str) {
+        self.unset(name);
+        self.textures.remove(name);
+        self.buffers.remove(name);
+        self.samplers.remove(name);
+        self.feed.remove(name);
+        self.mesh.take_if(|_| name == "mesh");
+    }
+
     fn files_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let mesh = self.mesh.iter_mut().filter_map(|mesh| match mesh {
             MeshChoice::File(path) => Some(path),

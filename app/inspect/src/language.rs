@@ -28,6 +28,10 @@ impl Language {
         }
     }
 
+    pub fn extensions() -> impl Iterator<Item = &'static str> {
+        Self::ALL.into_iter().map(Self::extension)
+    }
+
     pub fn from_path(path: &Path) -> Option<Self> {
         let extension = path.extension()?;
         Self::ALL.into_iter().find(|language| extension.eq_ignore_ascii_case(language.extension()))

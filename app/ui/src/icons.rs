@@ -1,0 +1,25 @@
+//! Glyphs of the Phosphor icon font.
+
+pub(crate) const BACK: &str = "\u{e058}";
+pub(crate) const BUSY: &str = "\u{e602}";
+pub(crate) const CHIP: &str = "\u{e610}";
+pub(crate) const CLOSE: &str = "\u{e4f6}";
+pub(crate) const DOWN: &str = "\u{e136}";
+pub(crate) const ERROR: &str = "\u{e4f8}";
+pub(crate) const EXPORT: &str = "\u{eaf0}";
+pub(crate) const FIT: &str = "\u{e1d0}";
+pub(crate) const FOLD: &str = "\u{e532}";
+pub(crate) const HASH: &str = "\u{e2a2}";
+pub(crate) const HIDE: &str = "\u{e224}";
+pub(crate) const NOTE: &str = "\u{e2ce}";
+pub(crate) const OK: &str = "\u{e184}";
+pub(crate) const PAUSE: &str = "\u{e39e}";
+pub(crate) const PLAY: &str = "\u{e3d0}";
+pub(crate) const REWIND: &str = "\u{e5a4}";
+pub(crate) const RIGHT: &str = "\u{e13a}";
+pub(crate) const SAVE: &str = "\u{e248}";
+pub(crate) const SLIDERS: &str = "\u{e434}";
+pub(crate) const STALE: &str = "\u{e1a0}";
+pub(crate) const STEP: &str = "\u{e5a6}";
+pub(crate) const UP: &str = "\u{e13c}";
+pub(crate) const WARNING: &str = "\u{e4e0}";

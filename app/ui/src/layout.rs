@@ -1,0 +1,223 @@
+//! The panes, and how they dock.
+
+use egui::{Align2, Color32, Rect, Sense, Stroke, Ui, Visuals, WidgetInfo, vec2};
+use egui_tiles::{
+    Behavior, Container, Linear, LinearDir, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree,
+    UiResponse,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::command::Command;
+use crate::panes::{Panes, View};
+use crate::{icons, theme};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Pane {
+    Source,
+    Ir,
+    Spirv,
+    Preview,
+    Buffers,
+    Expressions,
+    Functions,
+    Resources,
+    Types,
+    Problems,
+    Inputs,
+    Pipeline,
+}
+
+impl Pane {
+    pub(crate) const ALL: [Self; 12] = [
+        Self::Source,
+        Self::Ir,
+        Self::Spirv,
+        Self::Preview,
+        Self::Buffers,
+        Self::Expressions,
+        Self::Functions,
+        Self::Resources,
+        Self::Types,
+        Self::Problems,
+        Self::Inputs,
+        Self::Pipeline,
+    ];
+
+    pub(crate) fn title(self) -> &'static str {
+        match self {
+            Self::Source => "Source",
+            Self::Ir => "IR",
+            Self::Spirv => "SPIR-V",
+            Self::Preview => "Preview",
+            Self::Buffers => "Buffers",
+            Self::Expressions => "Expressions",
+            Self::Functions => "Functions",
+            Self::Resources => "Resources",
+            Self::Types => "Types",
+            Self::Problems => "Problems",
+            Self::Inputs => "Inputs",
+            Self::Pipeline => "Pipeline",
+        }
+    }
+}
+
+pub(crate) fn initial() -> Tree<Pane> {
+    fn tabs(tiles: &mut Tiles<Pane>, panes: &[Pane]) -> TileId {
+        let children = panes.iter().map(|&pane| tiles.insert_pane(pane)).collect();
+        tiles.insert_tab_tile(children)
+    }
+    fn split(tiles: &mut Tiles<Pane>, direction: LinearDir, parts: &[(TileId, f32)]) -> TileId {
+        let mut linear = Linear::new(direction, parts.iter().map(|&(tile, _)| tile).collect());
+        parts.iter().for_each(|&(tile, share)| linear.shares.set_share(tile, share));
+        tiles.insert_container(linear)
+    }
+
+    use Pane::*;
+    let mut tiles = Tiles::default();
+    let [source, ir, spirv, tables, preview, inputs] = [
+        &[Source][..],
+        &[Ir],
+        &[Spirv],
+        &[Expressions, Functions, Resources, Types, Problems],
+        &[Preview, Buffers],
+        &[Inputs, Pipeline],
+    ]
+    .map(|panes| tabs(&mut tiles, panes));
+    let code = split(&mut tiles, LinearDir::Horizontal, &[(source, 1.25), (ir, 0.8), (spirv, 0.95)]);
+    let left = split(&mut tiles, LinearDir::Vertical, &[(code, 1.4), (tables, 0.6)]);
+    let right = split(&mut tiles, LinearDir::Vertical, &[(preview, 1.05), (inputs, 0.95)]);
+    let root = split(&mut tiles, LinearDir::Horizontal, &[(left, 1.49), (right, 0.51)]);
+    Tree::new(egui::Id::unique("panes"), root, tiles)
+}
+
+pub(crate) fn is_open(tree: &Tree<Pane>, pane: Pane) -> bool {
+    tree.tiles.find_pane(&pane).is_some_and(|tile| tree.is_visible(tile))
+}
+
+/// A closed pane keeps its place, and comes back there.
+pub(crate) fn set_open(tree: &mut Tree<Pane>, pane: Pane, is_open: bool) {
+    let tile = tree.tiles.find_pane(&pane).unwrap_or_else(|| {
+        let tile = tree.tiles.insert_pane(pane);
+        tree.root.into_iter().for_each(|root| tree.move_tile_to_container(tile, root, usize::MAX, false));
+        tile
+    });
+    tree.set_visible(tile, is_open);
+    let ancestors: Vec<_> =
+        std::iter::successors(tree.tiles.parent_of(tile), |&tile| tree.tiles.parent_of(tile)).collect();
+    for ancestor in ancestors {
+        let has_content = tree
+            .tiles
+            .get_container(ancestor)
+            .is_some_and(|container: &Container| container.children().any(|&child| tree.is_visible(child)));
+        tree.set_visible(ancestor, has_content);
+    }
+    if is_open {
+        tree.make_active(|other, _| other == tile);
+    }
+}
+
+pub(crate) struct Docking<'a, 'v> {
+    pub(crate) panes: &'a mut Panes,
+    pub(crate) view: &'a mut View<'v>,
+    pub(crate) palette: &'static theme::Palette,
+}
+
+impl Behavior<Pane> for Docking<'_, '_> {
+    fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
+        self.panes.show(*pane, ui, self.view);
+        UiResponse::None
+    }
+
+    fn tab_title_for_pane(&mut self, pane: &Pane) -> egui::WidgetText {
+        pane.title().into()
+    }
+
+    fn tab_ui(
+        &mut self,
+        tiles: &mut Tiles<Pane>,
+        ui: &mut Ui,
+        id: egui::Id,
+        tile: TileId,
+        state: &TabState,
+    ) -> egui::Response {
+        let palette = self.palette;
+        let pane = tiles.get_pane(&tile).copied();
+        let title = pane.map_or("Group", Pane::title);
+        let problems = self.view.problems().filter(|_| pane == Some(Pane::Problems));
+        let (count, worst) = problems
+            .fold((0, None), |(count, worst), problem| (count + 1, worst.max(Some(problem.severity))));
+        let mut text = egui::text::LayoutJob::default();
+        let format = |color| egui::TextFormat::simple(theme::strong_font(), color);
+        text.append(title, 0.0, format(if state.active { palette.strong } else { palette.weak }));
+        worst.inspect(|&worst| text.append(&count.to_string(), 6.0, format(palette.severity(worst).1)));
+        let galley = ui.painter().layout_job(text);
+
+        let (_, rect) = ui.allocate_space(vec2(galley.size().x + 30.0, ui.available_height()));
+        let response = ui.interact(rect, id, Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo::selected(egui::Role::Tab, true, state.active, title));
+        if state.is_being_dragged {
+            return response;
+        }
+        if state.active {
+            ui.painter().rect_filled(rect, 0.0, palette.panel);
+        }
+        ui.painter().galley(rect.left_center() + vec2(12.0, -galley.size().y / 2.0), galley, palette.text);
+        if let Some(pane) = pane.filter(|_| state.active && ui.rect_contains_pointer(rect)) {
+            let corner = Rect::from_center_size(rect.right_center() - vec2(9.0, 0.0), vec2(14.0, 14.0));
+            let close = ui.interact(corner, id.with("close"), Sense::click());
+            close.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, format!("Close {title}")));
+            let colour = if close.hovered() { palette.strong } else { palette.weak };
+            ui.painter().text(
+                corner.center(),
+                Align2::CENTER_CENTER,
+                icons::CLOSE,
+                egui::FontId::proportional(10.0),
+                colour,
+            );
+            self.view.commands.extend(close.clicked().then_some(Command::Hide(pane)));
+        }
+        response
+    }
+
+    fn top_bar_right_ui(
+        &mut self,
+        tiles: &Tiles<Pane>,
+        ui: &mut Ui,
+        _: TileId,
+        tabs: &egui_tiles::Tabs,
+        _: &mut f32,
+    ) {
+        if let Some(Tile::Pane(pane)) = tabs.active.and_then(|active| tiles.get(active)) {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            ui.add_space(4.0);
+            self.panes.show_tools(*pane, ui, self.view);
+        }
+    }
+
+    fn simplification_options(&self) -> SimplificationOptions {
+        SimplificationOptions { all_panes_must_have_tabs: true, ..Default::default() }
+    }
+
+    fn tab_bar_height(&self, _: &egui::Style) -> f32 {
+        theme::HEADER
+    }
+
+    fn tab_bar_color(&self, _: &Visuals) -> Color32 {
+        self.palette.header
+    }
+
+    fn tab_bar_hline_stroke(&self, _: &Visuals) -> Stroke {
+        Stroke::NONE
+    }
+
+    fn resize_stroke(&self, _: &egui::Style, state: egui_tiles::ResizeState) -> Stroke {
+        Stroke::new(
+            1.0,
+            if state == egui_tiles::ResizeState::Idle { self.palette.border } else { self.palette.accent },
+        )
+    }
+
+    fn min_size(&self) -> f32 {
+        80.0
+    }
+}

@@ -1,0 +1,203 @@
+//! Writable buffers as typed tables. Rows are decoded as they come into view.
+
+use std::sync::Arc;
+
+use egui::{RichText, Sense, Ui};
+use egui_extras::{Column, TableBuilder};
+use shaderscope_gpu::BufferData;
+use shaderscope_gpu::data::{Leaf, Shape};
+use shaderscope_inspect::analysis::Content;
+
+use super::View;
+use super::plot::Plot;
+use super::table::cell;
+use crate::{theme, widgets};
+
+const MOST_COLUMNS: usize = 64;
+/// Scroll offsets are `f32`, which cannot tell rows apart much further down.
+const PAGE: usize = 1 << 18;
+
+#[derive(Default)]
+pub(super) struct BuffersPane {
+    chosen: String,
+    plotted_column: usize,
+    page: usize,
+    plot: Option<(Arc<Vec<u8>>, String, usize, Plot)>,
+}
+
+/// One number in each row.
+struct Field {
+    name: String,
+    leaf: Leaf,
+    offset: usize,
+}
+
+/// An array of a buffer, or everything else in it as a single row.
+struct Section<'a> {
+    name: String,
+    bytes: &'a Arc<Vec<u8>>,
+    fields: Vec<Field>,
+    stride: usize,
+    length: usize,
+}
+
+fn collect_fields(name: String, shape: &Shape, offset: usize, fields: &mut Vec<Field>) {
+    match shape {
+        Shape::Leaf(leaf) => {
+            for (column, row) in
+                (0..leaf.columns).flat_map(|column| (0..leaf.rows).map(move |row| (column, row)))
+            {
+                let part = match (leaf.columns, leaf.rows) {
+                    (1, 1) => String::new(),
+                    (1, _) => format!(".{}", &"xyzw"[row..=row]),
+                    _ => format!("[{column}][{row}]"),
+                };
+                fields.push(Field {
+                    name: format!("{name}{part}"),
+                    leaf: *leaf,
+                    offset: offset + leaf.offset(column, row),
+                });
+            }
+        }
+        Shape::Array { element, stride, length, .. } => {
+            for index in 0..*length {
+                if fields.len() <= MOST_COLUMNS {
+                    collect_fields(format!("{name}[{index}]"), element, offset + index * stride, fields);
+                }
+            }
+        }
+        Shape::Struct { members, .. } => {
+            members.iter().for_each(|member| {
+                collect_fields(
+                    format!("{name}.{}", member.name),
+                    &member.shape,
+                    offset + member.offset,
+                    fields,
+                )
+            });
+        }
+    }
+}
+
+fn sections(buffer: &BufferData) -> Vec<Section<'_>> {
+    let section =
+        |name, fields, stride, length| Section { name, bytes: &buffer.bytes, fields, stride, length };
+    let parts = match &*buffer.shape {
+        Shape::Struct { members, .. } => {
+            members.iter().map(|member| (format!(".{}", member.name), &member.shape, member.offset)).collect()
+        }
+        whole => vec![(String::new(), whole, 0)],
+    };
+    let (mut arrays, mut loose) = (Vec::new(), Vec::new());
+    for (name, shape, offset) in parts {
+        if let Shape::Array { element, stride, length, .. } = shape {
+            let mut fields = Vec::new();
+            collect_fields(String::new(), element, offset, &mut fields);
+            arrays.push(section(format!("{}{name}", buffer.name), fields, *stride, *length));
+        } else {
+            collect_fields(name, shape, offset, &mut loose);
+        }
+    }
+    arrays.extend((!loose.is_empty()).then(|| section(buffer.name.clone(), loose, 0, 1)));
+    arrays
+}
+
+impl BuffersPane {
+    pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View) {
+        view.demand.buffers = true;
+        let playback = view.playback;
+        playback.diagnostics().iter().take(1).for_each(|problem| _ = widgets::problem_banner(ui, problem));
+        let all: Vec<_> = playback.shown.iter().flat_map(|shown| &shown.buffers).flat_map(sections).collect();
+        let Some(section) = all.iter().find(|section| section.name == self.chosen).or(all.first()) else {
+            return widgets::empty(
+                ui,
+                "No writable buffers",
+                "What a shader writes to storage appears here.",
+            );
+        };
+
+        let pages = section.length.div_ceil(PAGE);
+        egui::Frame::new().inner_margin(egui::Margin::symmetric(8, 4)).show(ui, |ui| {
+            ui.horizontal_wrapped(|ui| {
+                for other in &all {
+                    if ui
+                        .selectable_label(other.name == section.name, RichText::new(&other.name).monospace())
+                        .clicked()
+                    {
+                        self.chosen.clone_from(&other.name);
+                    }
+                }
+                ui.weak(if section.stride > 0 {
+                    format!("{} elements", section.length)
+                } else {
+                    String::new()
+                });
+                if pages > 1 {
+                    let label = ui.weak("Page");
+                    ui.add(egui::DragValue::new(&mut self.page).range(0..=pages - 1)).labelled_by(label.id);
+                }
+                if section.fields.len() > MOST_COLUMNS {
+                    ui.weak(format!("first {MOST_COLUMNS} numbers of each"));
+                }
+            });
+        });
+
+        let fields = &section.fields[..section.fields.len().min(MOST_COLUMNS)];
+        let read = |field: &Field, row: usize| {
+            field.leaf.read(&section.bytes[field.offset + row * section.stride..], 0, 0)
+        };
+        let plotted = self.plotted_column.min(fields.len() - 1);
+        self.plot.take_if(|(bytes, name, column, _)| {
+            !Arc::ptr_eq(bytes, section.bytes) || *name != section.name || *column != plotted
+        });
+        let plot = || {
+            (
+                section.bytes.clone(),
+                section.name.clone(),
+                plotted,
+                Plot::new(section.length, |row| read(&fields[plotted], row).to_f64()),
+            )
+        };
+        let wanted = self.plot.get_or_insert_with(plot).3.show(ui);
+        self.page = wanted.map_or(self.page, |row| row / PAGE).min(pages - 1);
+
+        let (first, palette) = (self.page * PAGE, theme::palette(ui));
+        ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
+        egui::ScrollArea::horizontal().id_salt(&section.name).auto_shrink(false).show(ui, |ui| {
+            let mut table =
+                TableBuilder::new(ui).sense(Sense::CLICK).auto_shrink(false).min_scrolled_height(0.0);
+            table = table.column(Column::exact(70.0)).columns(Column::exact(116.0), fields.len());
+            if let Some(row) = wanted {
+                table = table.scroll_to_row(row % PAGE, Some(egui::Align::Center));
+            }
+            let table = table.header(24.0, |mut header| {
+                header.col(|ui| cell(ui, Content::Number, RichText::new("Index").weak()));
+                for (index, field) in fields.iter().enumerate() {
+                    let name =
+                        if field.name.is_empty() { "Value" } else { field.name.trim_start_matches('.') };
+                    let title = RichText::new(name).color(if index == plotted {
+                        palette.strong
+                    } else {
+                        palette.weak
+                    });
+                    let (_, response) = header.col(|ui| cell(ui, Content::Number, title));
+                    response.widget_info(|| {
+                        egui::WidgetInfo::labeled(egui::Role::ColumnHeader, true, format!("Plot {name}"))
+                    });
+                    self.plotted_column = if response.clicked() { index } else { self.plotted_column };
+                }
+            });
+            table.body(|body| {
+                body.rows(theme::TABLE_ROW, (section.length - first).min(PAGE), |mut row| {
+                    let index = first + row.index();
+                    let values = fields.iter().map(|field| RichText::new(read(field, index).to_string()));
+                    for text in std::iter::once(RichText::new(index.to_string()).weak()).chain(values) {
+                        let label = format!("Element {index}: {}", text.text());
+                        let (_, response) = row.col(|ui| cell(ui, Content::Number, text.monospace()));
+                        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Cell, true, &label));
+                    }
+                });
+            });
+        });
+    }
+}

@@ -1,0 +1,133 @@
+//! One module for each pane. A pane draws, and returns what the user asked for as commands.
+
+mod buffers;
+pub(crate) mod files;
+mod inputs;
+mod listing;
+mod pipeline;
+mod plot;
+mod preview;
+mod problems;
+mod source;
+mod table;
+mod tree;
+
+use egui::Ui;
+use shaderscope_inspect::analysis::Table;
+use shaderscope_inspect::{Diagnostic, Inspection, Missing};
+
+use crate::command::{Action, Command};
+use crate::document::Document;
+use crate::layout::Pane;
+use crate::playback::{Demand, Playback};
+use crate::workspace::Workspace;
+use crate::{icons, widgets};
+
+/// What every pane may read, and where it leaves its wishes.
+pub(crate) struct View<'a> {
+    pub(crate) workspace: &'a Workspace,
+    pub(crate) document: &'a Document,
+    pub(crate) playback: &'a Playback,
+    pub(crate) shows_raw_ids: &'a mut bool,
+    pub(crate) hides_unused: &'a mut bool,
+    pub(crate) demand: &'a mut Demand,
+    pub(crate) commands: &'a mut Vec<Command>,
+}
+
+impl<'a> View<'a> {
+    pub(crate) fn problems(&self) -> impl Iterator<Item = &'a Diagnostic> + use<'a> {
+        let document = self.document;
+        let compiled = document.latest.as_ref().map_or(&[][..], |latest| &latest.diagnostics);
+        // Without IR, the preview only repeats the compiler. A library has nothing to run, and that is no problem.
+        let can_run = document
+            .shown
+            .as_ref()
+            .is_some_and(|shown| shown.ir.as_ref().is_ok_and(|ir| !ir.module.entry_points.is_empty()));
+        let ran = self.playback.diagnostics().iter().filter(move |_| can_run && !document.is_stale);
+        compiled.iter().chain(ran).chain(document.saved_scene.as_ref().and_then(|saved| saved.as_ref().err()))
+    }
+
+    /// Whether `pane` should scroll to the selection now. `seen` is its own memory of that.
+    fn must_reveal(&self, pane: Pane, seen: &mut u64) -> bool {
+        let reveal = self.document.reveal;
+        std::mem::replace(seen, reveal.number) != reveal.number && reveal.except != Some(pane)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Panes {
+    source: source::SourcePane,
+    tree: tree::TreePane,
+    listing: listing::ListingPane,
+    tables: [table::TablePane; 4],
+    pub(crate) preview: preview::PreviewPane,
+    buffers: buffers::BuffersPane,
+}
+
+fn table_of(pane: Pane) -> Option<Table> {
+    match pane {
+        Pane::Expressions => Some(Table::Expressions),
+        Pane::Functions => Some(Table::Functions),
+        Pane::Resources => Some(Table::Globals),
+        Pane::Types => Some(Table::Types),
+        _ => None,
+    }
+}
+
+impl Panes {
+    pub(crate) fn show(&mut self, pane: Pane, ui: &mut Ui, view: &mut View) {
+        let Some(inspection): Option<&Inspection> = view.document.shown.as_deref() else {
+            return widgets::empty(ui, "Compiling…", "");
+        };
+        let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.y, 0.0);
+        // The preview lays its banner over the picture, since a change of size would restart a simulation.
+        if view.document.is_stale
+            && !matches!(pane, Pane::Source | Pane::Problems | Pane::Inputs | Pane::Pipeline | Pane::Preview)
+        {
+            widgets::stale_banner(ui);
+            ui.multiply_opacity(0.6);
+        }
+        ui.spacing_mut().item_spacing.y = spacing;
+        ui.push_id((pane, &view.document.path), |ui| match pane {
+            Pane::Source => self.source.show(ui, view, inspection),
+            Pane::Ir => self.tree.show(ui, view, inspection),
+            Pane::Spirv => self.listing.show(ui, view, inspection),
+            Pane::Preview if view.playback.shown.as_ref().is_some_and(|shown| shown.picture.is_none()) => {
+                self.preview.transport(ui, view);
+                self.buffers.show(ui, view);
+            }
+            Pane::Preview => self.preview.show(ui, view),
+            Pane::Buffers => self.buffers.show(ui, view),
+            Pane::Problems => problems::show(ui, view),
+            Pane::Inputs => inputs::show(ui, view),
+            Pane::Pipeline => pipeline::show(ui, view),
+            Pane::Expressions | Pane::Functions | Pane::Resources | Pane::Types => {
+                table_of(pane)
+                    .into_iter()
+                    .for_each(|table| self.tables[table as usize].show(ui, view, inspection, pane, table));
+            }
+        });
+    }
+
+    /// The buttons at the right of the pane's tab bar.
+    pub(crate) fn show_tools(&mut self, pane: Pane, ui: &mut Ui, view: &mut View) {
+        match (pane, table_of(pane)) {
+            (_, Some(table)) => self.tables[table as usize].show_tools(ui),
+            (Pane::Ir, _) => self.tree.show_tools(ui, view),
+            (Pane::Spirv, _) => self.listing.show_tools(ui, view),
+            (Pane::Preview, _) => self.preview.show_tools(ui, view),
+            (Pane::Inputs | Pane::Pipeline, _) => {
+                let save = ui.add_enabled_ui(view.document.has_unsaved_scene(), |ui| {
+                    widgets::action_button(ui, icons::SAVE, Action::SaveScene)
+                });
+                view.commands.extend(save.inner);
+            }
+            _ => {}
+        }
+    }
+}
+
+fn explain_missing(ui: &mut Ui, title: &str, missing: &Missing) {
+    let reason = missing.to_string();
+    widgets::empty(ui, title, &widgets::sentence(reason.lines().next().unwrap_or_default()));
+}

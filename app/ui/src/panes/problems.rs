@@ -1,0 +1,65 @@
+//! Every diagnostic, from the compiler and from the preview. A click goes to its place.
+
+use egui::text::LayoutJob;
+use egui::{Color32, FontId, Label, Sense, TextFormat, Ui};
+use shaderscope_inspect::Location;
+
+use super::View;
+use crate::command::Command;
+use crate::{theme, widgets};
+
+pub(super) fn show(ui: &mut Ui, view: &mut View) {
+    let (problems, palette): (Vec<_>, _) = (view.problems().collect(), theme::palette(ui));
+    if problems.is_empty() {
+        return widgets::empty(
+            ui,
+            "No problems",
+            "Errors from the compiler and from the preview appear here.",
+        );
+    }
+    let mut entry =
+        |ui: &mut Ui, icon: (&str, Color32), message: &str, code: &str, location: Option<&Location>| {
+            let mut text = LayoutJob::default();
+            let mut add =
+                |words: &str, font: FontId, colour| text.append(words, 0.0, TextFormat::simple(font, colour));
+            add(&format!("{}  ", icon.0), theme::text_font(), icon.1);
+            // Backquotes mark the user's own names.
+            for (index, part) in message.replace('\n', ", ").split('`').enumerate() {
+                add(
+                    part,
+                    if index % 2 == 1 { theme::code_font() } else { theme::text_font() },
+                    if index % 2 == 1 { palette.strong } else { palette.text },
+                );
+            }
+            let place = location.map(|at| {
+                format!("{}:{}", at.source.path.file_name().unwrap_or_default().display(), at.start())
+            });
+            add(&format!("   {}  {code}", place.unwrap_or_default()), theme::text_font(), palette.weak);
+            let response = ui.add(Label::new(text).wrap().sense(Sense::click()));
+            if let Some(location) = location {
+                view.commands.extend(
+                    response
+                        .on_hover_cursor(egui::CursorIcon::PointingHand)
+                        .clicked()
+                        .then(|| Command::GoTo(location.clone())),
+                );
+            }
+        };
+    widgets::form(ui, |ui| {
+        for (index, problem) in problems.into_iter().enumerate() {
+            entry(
+                ui,
+                palette.severity(problem.severity),
+                &widgets::sentence(&problem.message),
+                problem.code.name(),
+                problem.location.as_ref(),
+            );
+            ui.indent(index, |ui| {
+                problem.related.iter().for_each(|related| {
+                    entry(ui, ("", palette.weak), &related.message, "", Some(&related.location))
+                })
+            });
+            ui.add_space(4.0);
+        }
+    });
+}

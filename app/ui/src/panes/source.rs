@@ -1,0 +1,156 @@
+//! The source, read-only, with each error under the line that it is about.
+
+use std::sync::Arc;
+
+use egui::Ui;
+use shaderscope_inspect::{Diagnostic, Inspection, Role, Selection, Severity, Source, TextRange};
+
+use super::View;
+use crate::command::Command;
+use crate::layout::Pane;
+use crate::theme;
+use crate::widgets::{self, CodeView, Line, Mark, Target};
+
+const MOST_MESSAGE_ROWS: usize = 12;
+
+#[derive(Default)]
+pub(super) struct SourcePane {
+    code: CodeView,
+    revealed: u64,
+}
+
+/// A row of a diagnostic's text, put in after a line.
+struct Message {
+    line: usize,
+    text: String,
+    severity: Severity,
+}
+
+enum Content<'a> {
+    Line(usize),
+    Message(&'a Message),
+}
+
+fn content(messages: &[Message], index: usize) -> Content<'_> {
+    // The `n`th message is `n` rows further down than its line alone would put it.
+    let above = messages
+        .iter()
+        .enumerate()
+        .take_while(|(earlier, message)| message.line + 1 + earlier < index)
+        .count();
+    match messages.get(above) {
+        Some(message) if message.line + 1 + above == index => Content::Message(message),
+        _ => Content::Line(index - above),
+    }
+}
+
+fn messages(problems: &[&Diagnostic], source: &Source, width: usize) -> Vec<Message> {
+    let mut messages = Vec::new();
+    for problem in problems {
+        let Some(location) = &problem.location else { continue };
+        let related = problem.related.iter().map(|related| related.message.as_str());
+        let text = widgets::sentence(&problem.message);
+        let rows =
+            text.lines().chain(related).flat_map(|line| textwrap::wrap(line, width)).take(MOST_MESSAGE_ROWS);
+        let line = source.line_index(location.range.start);
+        messages.extend(rows.map(|text| Message {
+            line,
+            text: text.into_owned(),
+            severity: problem.severity,
+        }));
+    }
+    messages.sort_by_key(|message| message.line);
+    messages
+}
+
+impl SourcePane {
+    pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View, shown: &Inspection) {
+        let (document, palette) = (view.document, theme::palette(ui));
+        // After a bad save this is the one pane that shows the new text, which has no links.
+        let latest = document.latest.as_deref().filter(|latest| document.is_stale && latest.source.is_ok());
+        let (inspection, is_linked) = (latest.unwrap_or(shown), latest.is_none());
+        let source = match &inspection.source {
+            Ok(source) => source,
+            Err(missing) => return super::explain_missing(ui, "No source", missing),
+        };
+        let is_here = |problem: &&Diagnostic| {
+            problem.location.as_ref().is_some_and(|location| Arc::ptr_eq(&location.source, source))
+        };
+        let problems: Vec<_> =
+            view.problems().filter(is_here).filter(|problem| problem.severity > Severity::Note).collect();
+        if let Some(placeless) = document
+            .latest
+            .iter()
+            .flat_map(|latest| &latest.diagnostics)
+            .find(|problem| problem.location.is_none())
+        {
+            widgets::problem_banner(ui, placeless);
+        }
+
+        let digits = source.line_count().to_string().len().max(2);
+        let width = (ui.available_width() / CodeView::character_width(ui)) as usize;
+        let messages = messages(&problems, source, width.saturating_sub(digits + 5).max(20));
+        let selection = Some(&document.selection).filter(|_| is_linked);
+        let wanted = document.caret.or(selection.and_then(|selection| Some(selection.range?.start)));
+        if let Some(offset) = wanted.filter(|_| view.must_reveal(Pane::Source, &mut self.revealed)) {
+            let position = source.position(offset.min(source.text().len() as u32));
+            let above = messages.iter().filter(|message| message.line + 1 < position.line).count();
+            self.code.reveal(ui, position.line - 1 + above, 0, position.column);
+        }
+
+        let text_at = |target: Target| match content(&messages, target.index) {
+            Content::Line(line) if is_linked && line < source.line_count() => {
+                let start = source.line_range(line).start + target.byte? as u32;
+                Some(TextRange { start, end: start + 1 })
+            }
+            _ => None,
+        };
+        let hovered =
+            self.code.hovered.and_then(text_at).and_then(|range| inspection.source_links().covering(range));
+        let events = self.code.show(
+            ui,
+            "Source",
+            source.line_count() + messages.len(),
+            digits,
+            |Line { index, row, decoration }| {
+                let line = match content(&messages, index) {
+                    Content::Line(line) => line,
+                    Content::Message(message) => {
+                        let (_, colour) = palette.severity(message.severity);
+                        (decoration.colour, decoration.fill) = (Some(colour), Some(palette.tinted(colour)));
+                        row.push(Role::Plain, &message.text);
+                        return;
+                    }
+                };
+                inspection.highlighting().write_line(source, line, row);
+                decoration.number = Some(line + 1);
+                let whole = source.line_range(line);
+                let indent = (row.text.len() - row.text.trim_start().len()) as u32;
+                let mut mark = |range: TextRange, mark| {
+                    if range.start <= whole.end && (range.end > whole.start || range.start == whole.start) {
+                        let start =
+                            if range.start < whole.start { indent } else { range.start - whole.start };
+                        decoration.marks.push((
+                            start as usize..(range.end.min(whole.end) - whole.start).max(start) as usize,
+                            mark,
+                        ));
+                    }
+                };
+                hovered.inspect(|&(range, _)| mark(range, Mark::Hovered));
+                if let Some(selection) = selection {
+                    selection.mentions.iter().for_each(|&range| mark(range, Mark::Related));
+                    selection.range.inspect(|&range| mark(range, Mark::Selected));
+                }
+                for problem in &problems {
+                    problem.location.iter().for_each(|location| {
+                        mark(location.range, Mark::Underline(palette.severity(problem.severity).1))
+                    });
+                }
+            },
+        );
+        if let Some(target) = events.clicked.filter(|_| is_linked) {
+            let selection = text_at(target).and_then(|range| Selection::of_text(inspection, range));
+            view.commands.push(Command::Select(selection.unwrap_or_default(), Some(Pane::Source)));
+        }
+    }
+}

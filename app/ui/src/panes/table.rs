@@ -1,0 +1,184 @@
+//! One of the analysis tables, with sorting and a filter.
+
+use egui::{Align, Label, Layout, RichText, Sense, Ui, WidgetInfo};
+use egui_extras::{Column, TableBuilder};
+use shaderscope_inspect::analysis::{Cell, Content, Table};
+use shaderscope_inspect::ir::{Ir, Node};
+use shaderscope_inspect::{Inspection, Role, Selection};
+
+use super::View;
+use crate::command::Command;
+use crate::layout::Pane;
+use crate::widgets::{self, CodeView};
+use crate::{icons, theme};
+
+#[derive(Clone, Default, PartialEq)]
+struct Query {
+    revision: u64,
+    filter: String,
+    /// A column, and whether it is descending.
+    sort: Option<(usize, bool)>,
+}
+
+#[derive(Default)]
+pub(super) struct TablePane {
+    query: Query,
+    answered: Option<Query>,
+    rows: Vec<Node>,
+    in_view: std::ops::Range<usize>,
+    revealed: u64,
+}
+
+impl Query {
+    fn rows(&self, inspection: &Inspection, ir: &Ir, table: Table) -> Vec<Node> {
+        let mut rows = table.rows(ir);
+        let words: Vec<_> = self.filter.split_whitespace().map(str::to_lowercase).collect();
+        if !words.is_empty() {
+            rows.retain(|&node| {
+                let cells: Vec<_> = Table::cells(inspection, ir, node)
+                    .iter()
+                    .map(|cell| cell.to_string().to_lowercase())
+                    .collect();
+                words.iter().all(|word| cells.iter().any(|cell| cell.contains(word)))
+            });
+        }
+        if let Some((column, is_descending)) = self.sort {
+            rows.sort_by_cached_key(|&node| Table::cells(inspection, ir, node).swap_remove(column));
+            if is_descending {
+                rows.reverse();
+            }
+        }
+        rows
+    }
+}
+
+impl TablePane {
+    pub(super) fn show_tools(&mut self, ui: &mut Ui) {
+        let field = ui
+            .add(egui::TextEdit::singleline(&mut self.query.filter).hint_text("Filter").desired_width(140.0));
+        ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Filter"));
+    }
+
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        view: &mut View,
+        inspection: &Inspection,
+        pane: Pane,
+        table: Table,
+    ) {
+        let ir = match &inspection.ir {
+            Ok(ir) => ir,
+            Err(missing) => return super::explain_missing(ui, "No analysis", missing),
+        };
+        self.query.revision = view.document.revision;
+        if self.answered.as_ref() != Some(&self.query) {
+            self.rows = self.query.rows(inspection, ir, table);
+            self.answered = Some(self.query.clone());
+        }
+        if self.rows.is_empty() {
+            let detail = if self.query.filter.is_empty() {
+                "The shader has none."
+            } else {
+                "None matches the filter."
+            };
+            return widgets::empty(ui, &format!("No {}", table.title().to_lowercase()), detail);
+        }
+
+        let selected = view.document.selection.node;
+        let must_reveal = view.must_reveal(pane, &mut self.revealed);
+        let wanted = must_reveal.then(|| self.rows.iter().position(|&node| Some(node) == selected)).flatten();
+        let (palette, character, columns) =
+            (theme::palette(ui), CodeView::character_width(ui), table.columns());
+        ui.spacing_mut().item_spacing = egui::vec2(0.0, 0.0);
+        ui.visuals_mut().widgets.noninteractive.bg_stroke = egui::Stroke::NONE;
+        ui.visuals_mut().widgets.hovered.bg_fill = palette.header;
+        egui::ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
+            let mut builder = TableBuilder::new(ui)
+                .sense(Sense::CLICK)
+                .resizable(true)
+                .auto_shrink(false)
+                .min_scrolled_height(0.0);
+            for column in columns {
+                builder = builder.column(
+                    Column::initial(f32::from(column.width) * character + 2.0 * theme::GAP)
+                        .at_least(30.0)
+                        .clip(true),
+                );
+            }
+            if let Some(row) = wanted
+                .filter(|row| !(self.in_view.start + 1..self.in_view.end.saturating_sub(2)).contains(row))
+            {
+                builder = builder.scroll_to_row(row, Some(Align::Center));
+            }
+            let header = builder.header(24.0, |mut header| {
+                for (index, column) in columns.iter().enumerate() {
+                    let direction = self
+                        .query
+                        .sort
+                        .filter(|&(sorted, _)| sorted == index)
+                        .map(|(_, is_descending)| is_descending);
+                    let arrow = direction
+                        .map_or("", |is_descending| if is_descending { icons::DOWN } else { icons::UP });
+                    let title = RichText::new(format!("{}{arrow}", column.title))
+                        .color(direction.map_or(palette.weak, |_| palette.strong));
+                    let (_, response) = header.col(|ui| cell(ui, column.content, title));
+                    response.widget_info(|| {
+                        WidgetInfo::labeled(
+                            egui::Role::ColumnHeader,
+                            true,
+                            format!("Sort by {}", column.title),
+                        )
+                    });
+                    if response.clicked() {
+                        self.query.sort = (direction != Some(true)).then_some((index, direction.is_some()));
+                    }
+                }
+            });
+            let mut in_view = Vec::new();
+            header.body(|body| {
+                body.rows(theme::TABLE_ROW, self.rows.len(), |mut row| {
+                    let node = self.rows[row.index()];
+                    in_view.push(row.index());
+                    row.set_selected(Some(node) == selected);
+                    let cells = Table::cells(inspection, ir, node);
+                    let name = cells.iter().find(|cell| matches!(cell, Cell::Text(_)));
+                    for (value, column) in cells.iter().zip(columns) {
+                        let text = RichText::new(value.to_string());
+                        let text = match (column.content, value) {
+                            (_, Cell::Position(_)) => text.monospace().color(palette.weak),
+                            (Content::Words, _) => text,
+                            (Content::Type, _) => text.monospace().color(palette.role(Role::Type)),
+                            (Content::Code | Content::Number, _) => text.monospace(),
+                        };
+                        let (_, response) = row.col(|ui| cell(ui, column.content, text));
+                        let is_name = name.is_some_and(|name| std::ptr::eq(name, value));
+                        let label =
+                            || format!("{}: {value}", if is_name { table.title() } else { column.title });
+                        response.widget_info(|| {
+                            WidgetInfo::selected(egui::Role::Cell, true, Some(node) == selected, label())
+                        });
+                    }
+                    view.commands.extend(
+                        row.response()
+                            .clicked()
+                            .then(|| Command::Select(Selection::of_node(inspection, node), Some(pane))),
+                    );
+                });
+            });
+            self.in_view = in_view.first().zip(in_view.last()).map_or(0..0, |(first, last)| *first..last + 1);
+        });
+    }
+}
+
+pub(super) fn cell(ui: &mut Ui, content: Content, text: RichText) {
+    let layout = if content == Content::Number {
+        Layout::right_to_left(Align::Center)
+    } else {
+        Layout::left_to_right(Align::Center)
+    };
+    ui.with_layout(layout, |ui| {
+        ui.add_space(theme::GAP);
+        ui.add(Label::new(text).truncate());
+    });
+}

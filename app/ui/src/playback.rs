@@ -1,0 +1,174 @@
+//! The preview's clock, and the jobs that it sends to the preview's thread.
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use shaderscope_gpu::{Moment, Mouse, Scene};
+use shaderscope_inspect::{Diagnostic, InMemory, Inspection};
+use shaderscope_live::{Job, Preview, Rendered, Shown};
+
+/// A moving picture is drawn smaller while its frames take longer than this.
+const SLOW_FRAME: Duration = Duration::from_millis(120);
+const COARSEST: u32 = 16;
+
+/// What the panes on screen want of the preview, gathered while they are drawn.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Demand {
+    pub(crate) size: Option<[u32; 2]>,
+    pub(crate) buffers: bool,
+    pub(crate) setup: bool,
+    pub(crate) mouse: Option<Mouse>,
+    pub(crate) time: Option<f64>,
+}
+
+pub(crate) struct Playback {
+    preview: Preview,
+    results: Receiver<Rendered>,
+    pub(crate) time: f64,
+    pub(crate) is_playing: bool,
+    /// When the clock last moved, if it is running.
+    ticked: Option<Instant>,
+    size: [u32; 2],
+    mouse: Mouse,
+    /// Screen pixels to a side of one drawn pixel.
+    pub(crate) coarseness: u32,
+    run: u32,
+    step: u64,
+    sent: Option<Job>,
+    pub(crate) is_busy: bool,
+    pub(crate) wanted_adapter: Option<String>,
+    pub(crate) adapter: Option<String>,
+    pub(crate) adapters: Vec<String>,
+    /// The last frame that ran, which stays on show under a later error.
+    pub(crate) shown: Option<Shown>,
+    pub(crate) error: Option<Diagnostic>,
+}
+
+impl Playback {
+    pub(crate) fn new(
+        context: &egui::Context,
+        built_in: InMemory,
+        adapter: Option<String>,
+    ) -> std::io::Result<Self> {
+        let (sender, results) = mpsc::channel();
+        let context = context.clone();
+        let preview = Preview::start(built_in, adapter.clone(), move |rendered| {
+            _ = sender.send(rendered);
+            context.request_repaint();
+        })?;
+        Ok(Self {
+            preview,
+            results,
+            time: 0.0,
+            is_playing: true,
+            ticked: None,
+            size: [512; 2],
+            mouse: Mouse::default(),
+            coarseness: 1,
+            run: 0,
+            step: 0,
+            sent: None,
+            is_busy: false,
+            wanted_adapter: adapter,
+            adapter: None,
+            adapters: Vec::new(),
+            shown: None,
+            error: None,
+        })
+    }
+
+    pub(crate) fn is_animated(&self) -> bool {
+        self.error.is_none() && self.shown.as_ref().is_some_and(|shown| shown.setup.is_animated)
+    }
+
+    pub(crate) fn diagnostics(&self) -> &[Diagnostic] {
+        match (&self.error, &self.shown) {
+            (Some(error), _) => std::slice::from_ref(error),
+            (None, shown) => shown.as_ref().map_or(&[], |shown| &shown.diagnostics),
+        }
+    }
+
+    pub(crate) fn step(&mut self) {
+        self.is_playing = false;
+        self.time += Moment::STEP;
+        self.step += 1;
+    }
+
+    pub(crate) fn rewind(&mut self) {
+        self.time = 0.0;
+        self.run += 1;
+    }
+
+    /// For another shader, whose picture the last one's must not pass for.
+    pub(crate) fn clear(&mut self) {
+        (self.shown, self.error, self.sent, self.coarseness) = (None, None, None, 1);
+    }
+
+    pub(crate) fn receive(&mut self) {
+        while let Ok(Rendered { job, adapter, adapters, result }) = self.results.try_recv() {
+            let Some(sent) = self.sent.as_ref().filter(|sent| sent.shaders[0].path == job.shaders[0].path)
+            else {
+                continue;
+            };
+            self.is_busy = *sent != job;
+            self.adapter = adapter;
+            if !adapters.is_empty() {
+                self.adapters = adapters;
+            }
+            self.error = result.as_ref().err().cloned();
+            if let Ok(shown) = result {
+                // A simulation's state has the frame's size, and a first frame includes the driver's compiling.
+                let may_scale = self.is_playing
+                    && shown.setup.is_animated
+                    && !shown.setup.has_state
+                    && shown.setup.frames > 1;
+                self.coarseness = match shown.frame_time {
+                    time if may_scale && time > SLOW_FRAME => (self.coarseness * 2).min(COARSEST),
+                    time if may_scale && time < SLOW_FRAME / 6 => (self.coarseness / 2).max(1),
+                    _ => self.coarseness,
+                };
+                self.shown = Some(shown);
+            }
+        }
+    }
+
+    /// Asks for a frame if anyone is looking and it would differ from the last one.
+    pub(crate) fn drive(&mut self, shaders: Vec<Arc<Inspection>>, scene: &Arc<Scene>, demand: Demand) {
+        let is_watched = demand.size.is_some() || demand.buffers;
+        let is_moving = is_watched && self.is_playing && self.is_animated() && demand.time.is_none();
+        self.time = demand.time.unwrap_or(self.time);
+        if !is_moving {
+            (self.ticked, self.coarseness) = (None, 1);
+        } else if !self.is_busy {
+            self.time +=
+                self.ticked.replace(Instant::now()).map_or(0.0, |ticked| ticked.elapsed().as_secs_f64());
+            self.step += 1;
+        }
+        if shaders.is_empty() || !is_watched && !demand.setup {
+            return;
+        }
+
+        self.size = demand.size.unwrap_or(self.size);
+        if self.shown.as_ref().is_some_and(|shown| shown.setup.uses_mouse) {
+            self.mouse = demand.mouse.unwrap_or(Mouse { pressed_at: None, ..self.mouse });
+        }
+        let job = Job {
+            shaders,
+            scene: scene.clone(),
+            moment: Moment {
+                size: self.size.map(|side| side.div_ceil(self.coarseness)),
+                time: self.time,
+                mouse: self.mouse,
+            },
+            adapter: self.wanted_adapter.clone(),
+            run: self.run,
+            step: self.step,
+            wants_buffers: demand.buffers,
+        };
+        if self.sent.as_ref() != Some(&job) {
+            self.preview.request(job.clone());
+            (self.sent, self.is_busy) = (Some(job), true);
+        }
+    }
+}

@@ -1,0 +1,34 @@
+//! What the window remembers between runs. Every later release has to read what this one writes.
+
+use egui_tiles::Tree;
+use serde::{Deserialize, Serialize};
+
+use crate::layout::{self, Pane};
+
+/// The format version is part of the key, so that a newer release's settings are left alone.
+const KEY: &str = "settings-v1";
+
+#[derive(Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Settings {
+    pub(crate) layout: Tree<Pane>,
+    pub(crate) shows_files: bool,
+    pub(crate) shows_raw_ids: bool,
+    pub(crate) hides_unused: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { layout: layout::initial(), shows_files: true, shows_raw_ids: false, hides_unused: false }
+    }
+}
+
+impl Settings {
+    pub(crate) fn load(storage: Option<&dyn eframe::Storage>) -> Self {
+        storage.and_then(|storage| serde_json::from_str(&storage.get_string(KEY)?).ok()).unwrap_or_default()
+    }
+
+    pub(crate) fn save(&self, storage: &mut dyn eframe::Storage) {
+        serde_json::to_string(self).into_iter().for_each(|text| storage.set_string(KEY, text));
+    }
+}

@@ -1,0 +1,283 @@
+//! Draws rows of tokens. Only the rows and columns in view are laid out.
+
+use std::ops::Range;
+
+use egui::text::{CCursor, LayoutJob};
+use egui::{Align2, Color32, Pos2, Rect, Sense, Stroke, TextFormat, Ui, Vec2, WidgetInfo, pos2, vec2};
+use shaderscope_inspect::Row;
+
+use crate::icons;
+use crate::theme::{self, CODE_ROW, Palette};
+
+const TAB_WIDTH: usize = 4;
+const INDENT: f32 = 11.0;
+const FOLD_WIDTH: f32 = 16.0;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Mark {
+    Selected,
+    Related,
+    Underline(Color32),
+    /// What a click would select.
+    Hovered,
+}
+
+/// How a row looks, apart from its tokens.
+#[derive(Default)]
+pub(crate) struct Decoration {
+    pub(crate) number: Option<usize>,
+    pub(crate) depth: u32,
+    /// Whether it is unfolded, if it can be.
+    pub(crate) is_open: Option<bool>,
+    pub(crate) is_selected: bool,
+    pub(crate) fill: Option<Color32>,
+    /// For all its tokens.
+    pub(crate) colour: Option<Color32>,
+    pub(crate) is_faint: bool,
+    pub(crate) marks: Vec<(Range<usize>, Mark)>,
+}
+
+pub(crate) struct Line<'a> {
+    pub(crate) index: usize,
+    pub(crate) row: &'a mut Row,
+    pub(crate) decoration: &'a mut Decoration,
+}
+
+/// A place in the view. `byte` is absent past the end of the row's text.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Target {
+    pub(crate) index: usize,
+    pub(crate) byte: Option<usize>,
+}
+
+#[derive(Default)]
+pub(crate) struct Events {
+    pub(crate) clicked: Option<Target>,
+    pub(crate) toggled: Option<usize>,
+}
+
+#[derive(Default)]
+pub(crate) struct CodeView {
+    /// As of the last frame.
+    pub(crate) hovered: Option<Target>,
+    viewport: Option<Rect>,
+    widest: f32,
+    /// A row and a distance from its left.
+    wanted: Option<(usize, f32)>,
+}
+
+impl CodeView {
+    pub(crate) fn character_width(ui: &Ui) -> f32 {
+        ui.fonts_mut(|fonts| fonts.glyph_width(&theme::code_font(), '0'))
+    }
+
+    /// Centres a row that is out of view, and brings its start or a column of it into view.
+    pub(crate) fn reveal(&mut self, ui: &Ui, index: usize, depth: u32, column: usize) {
+        self.wanted = Some((index, depth as f32 * INDENT + column as f32 * Self::character_width(ui)));
+    }
+
+    fn wanted_offset(&mut self, size: Vec2, gutter: f32) -> Option<Vec2> {
+        let (index, x) = self.wanted.take()?;
+        let view = Rect::from_min_size(self.viewport.map_or(Pos2::ZERO, |viewport| viewport.min), size);
+        let (x, y) = (x + gutter, index as f32 * CODE_ROW);
+        self.widest = self.widest.max(x + 60.0);
+        let left = if x + 60.0 < size.x {
+            0.0
+        } else if view.x_range().shrink(40.0).contains(x) {
+            view.left()
+        } else {
+            x - size.x / 3.0
+        };
+        let is_in_view = view.top() <= y && y + 2.0 * CODE_ROW <= view.bottom();
+        let top = if is_in_view { view.top() } else { ((y - size.y / 2.0) / CODE_ROW).round() * CODE_ROW };
+        Some(vec2(left, top).max(Vec2::ZERO))
+    }
+
+    /// `digits` is the width of the line numbers, or 0 for an outline.
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        name: &str,
+        count: usize,
+        digits: usize,
+        mut fill: impl FnMut(Line),
+    ) -> Events {
+        let character = Self::character_width(ui);
+        let gutter = if digits == 0 { FOLD_WIDTH + 4.0 } else { digits as f32 * character + 18.0 };
+        let mut area = egui::ScrollArea::both().id_salt(name).auto_shrink(false);
+        if let Some(offset) = self.wanted_offset(ui.available_size(), gutter) {
+            area = area.scroll_offset(offset);
+        }
+        let (mut events, mut hovered, mut row) = (Events::default(), None, Row::default());
+        area.show_viewport(ui, |ui, viewport| {
+            let origin = ui.max_rect().min + vec2(0.0, 4.0);
+            let first = ((viewport.top() - 4.0) / CODE_ROW).max(0.0) as usize;
+            for index in first..((viewport.bottom() / CODE_ROW).ceil() as usize).min(count) {
+                let mut decoration = Decoration::default();
+                row.clear();
+                fill(Line { index, row: &mut row, decoration: &mut decoration });
+                let top = origin.y + index as f32 * CODE_ROW;
+                let rect = Rect::from_x_y_ranges(ui.clip_rect().x_range(), top..=top + CODE_ROW);
+                let left = origin.x + gutter + decoration.depth as f32 * INDENT;
+                let text = Text::new(ui, &row, &decoration, left, rect, character);
+                self.widest = self.widest.max(left - origin.x + (text.columns + 2) as f32 * character);
+
+                let id = ui.scope_id().with(index);
+                let response =
+                    ui.interact(rect.with_min_x(left.clamp(rect.left(), rect.right())), id, Sense::CLICK);
+                let is_selected = decoration.is_selected
+                    || decoration.marks.iter().any(|(_, mark)| matches!(mark, Mark::Selected));
+                response.widget_info(|| {
+                    WidgetInfo::selected(
+                        egui::Role::ListItem,
+                        true,
+                        is_selected,
+                        format!("{name}: {}", text.galley.text()),
+                    )
+                });
+                let target = |position: Pos2| Target { index, byte: text.byte_at(position) };
+                hovered = hovered.or(response.hover_pos().map(target));
+                events.clicked = events
+                    .clicked
+                    .or(response.interact_pointer_pos().filter(|_| response.clicked()).map(target));
+                text.paint(ui, &decoration, rect, response.hovered() && digits == 0);
+
+                let palette = theme::palette(ui);
+                if let Some(number) = decoration.number {
+                    let colour = if is_selected { palette.accent } else { palette.weak.gamma_multiply(0.75) };
+                    ui.painter().text(
+                        pos2(left - 10.0, rect.center().y),
+                        Align2::RIGHT_CENTER,
+                        number,
+                        theme::code_font(),
+                        colour,
+                    );
+                }
+                if let Some(is_open) = decoration.is_open {
+                    let handle = Rect::from_x_y_ranges(left - FOLD_WIDTH..=left, rect.y_range());
+                    let toggle = ui.interact(handle, id.with("fold"), Sense::CLICK);
+                    toggle.widget_info(|| {
+                        WidgetInfo::selected(
+                            egui::Role::Button,
+                            true,
+                            is_open,
+                            format!("Fold {}", text.galley.text()),
+                        )
+                    });
+                    let colour = if toggle.hovered() { palette.strong } else { palette.weak };
+                    let icon = if is_open { icons::DOWN } else { icons::RIGHT };
+                    ui.painter().text(
+                        handle.center(),
+                        Align2::CENTER_CENTER,
+                        icon,
+                        egui::FontId::proportional(10.0),
+                        colour,
+                    );
+                    events.toggled =
+                        events.toggled.or((toggle.clicked() || response.double_clicked()).then_some(index));
+                }
+            }
+            ui.set_min_size(vec2(self.widest, (count + 1) as f32 * CODE_ROW));
+            self.viewport = Some(viewport);
+        });
+        if std::mem::replace(&mut self.hovered, hovered) != hovered || events.toggled.is_some() {
+            ui.ctx().request_repaint();
+        }
+        events
+    }
+}
+
+/// The part of a row that is in view.
+struct Text {
+    galley: std::sync::Arc<egui::Galley>,
+    position: Pos2,
+    /// For each character of the galley, the byte of the row that it shows.
+    bytes: Vec<usize>,
+    /// Of the whole row.
+    columns: usize,
+}
+
+impl Text {
+    fn new(ui: &Ui, row: &Row, decoration: &Decoration, left: f32, rect: Rect, character: f32) -> Self {
+        let palette = theme::palette(ui);
+        let column_at = |x: f32| ((x - left) / character).max(0.0) as usize;
+        let shown = column_at(rect.left())..column_at(rect.right()) + 2;
+        let (mut job, mut bytes, mut columns) = (LayoutJob::default(), Vec::new(), 0);
+        let mut piece = String::new();
+        for token in &row.tokens {
+            for (offset, letter) in row.text[token.bytes.clone()].char_indices() {
+                let (letter, width) = match letter {
+                    '\t' => (' ', TAB_WIDTH - columns % TAB_WIDTH),
+                    '\n' => ('↵', 1),
+                    _ if letter.is_control() => ('\u{fffd}', 1),
+                    _ => (letter, 1),
+                };
+                for _ in (columns..columns + width).filter(|column| shown.contains(column)) {
+                    piece.push(letter);
+                    bytes.push(token.bytes.start + offset);
+                }
+                columns += width;
+            }
+            if !piece.is_empty() {
+                let colour = decoration.colour.unwrap_or(palette.role(token.role));
+                let colour =
+                    if decoration.is_faint { colour.lerp_to_gamma(palette.panel, 0.45) } else { colour };
+                job.append(&piece, 0.0, TextFormat::simple(theme::code_font(), colour));
+                piece.clear();
+            }
+        }
+        let galley = ui.painter().layout_job(job);
+        let position = pos2(left + shown.start as f32 * character, rect.center().y - galley.size().y / 2.0);
+        Self { galley, position, bytes, columns }
+    }
+
+    fn x_of(&self, character: usize) -> f32 {
+        self.position.x + self.galley.pos_from_cursor(CCursor::new(character)).left()
+    }
+
+    fn byte_at(&self, position: Pos2) -> Option<usize> {
+        (0..self.bytes.len())
+            .find(|&character| position.x < self.x_of(character + 1))
+            .map(|character| self.bytes[character])
+    }
+
+    fn paint(&self, ui: &Ui, decoration: &Decoration, rect: Rect, is_hovered: bool) {
+        let (painter, palette): (_, &Palette) = (ui.painter(), theme::palette(ui));
+        let fill = if decoration.is_selected {
+            Some(palette.selected)
+        } else {
+            decoration.fill.or(is_hovered.then_some(palette.header))
+        };
+        fill.inspect(|&fill| _ = painter.rect_filled(rect, 0.0, fill));
+        if decoration.is_selected {
+            painter.rect_filled(rect.with_max_x(rect.left() + 2.0), 0.0, palette.accent);
+        }
+        for (range, mark) in &decoration.marks {
+            let [start, end] = [range.start, range.end]
+                .map(|byte| self.x_of(self.bytes.partition_point(|&other| other < byte)));
+            let area = Rect::from_x_y_ranges(start..=end, rect.y_range());
+            match *mark {
+                Mark::Underline(colour) => {
+                    _ = painter.hline(
+                        start..=end.max(start + 6.0),
+                        rect.bottom() - 1.5,
+                        Stroke::new(1.5, colour),
+                    )
+                }
+                _ if start == end => {}
+                Mark::Selected => {
+                    _ = painter.rect(
+                        area.expand2(vec2(1.0, 0.0)),
+                        3.0,
+                        palette.selected,
+                        Stroke::new(1.0, palette.accent),
+                        egui::StrokeKind::Inside,
+                    )
+                }
+                Mark::Related => _ = painter.rect_filled(area, 3.0, palette.selected.gamma_multiply(0.8)),
+                Mark::Hovered => _ = painter.rect_filled(area, 3.0, palette.control),
+            }
+        }
+        painter.galley(self.position, self.galley.clone(), palette.text);
+    }
+}

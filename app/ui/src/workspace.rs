@@ -1,0 +1,177 @@
+//! The open shaders, kept up to date by the compiler's thread.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+
+use shaderscope_inspect::naga::ShaderStage;
+use shaderscope_inspect::{Code, Diagnostic, InMemory, Inspection};
+use shaderscope_live::{Compiler, Event, write_atomically};
+
+use crate::document::Document;
+use crate::{Example, Launch};
+
+/// No real folder has this name on Windows, and hardly anywhere else.
+const EXAMPLES: &str = "<examples>";
+
+pub(crate) fn built_in(examples: &[Example]) -> InMemory {
+    examples.iter().fold(InMemory::default(), |files, example| {
+        files.with(Path::new(EXAMPLES).join(example.name), example.source)
+    })
+}
+
+pub(crate) fn is_example(path: &Path) -> bool {
+    path.starts_with(EXAMPLES)
+}
+
+pub(crate) struct Workspace {
+    compiler: Compiler,
+    events: Receiver<Event>,
+    documents: HashMap<PathBuf, Document>,
+    pub(crate) listed: Vec<PathBuf>,
+    focus: Option<PathBuf>,
+    /// The file or folder that was opened last. Its first shader takes the focus.
+    wanted: Option<PathBuf>,
+    launch: Option<Launch>,
+    /// Trouble of ours, and not of any shader's.
+    pub(crate) problem: Option<Diagnostic>,
+}
+
+impl Workspace {
+    pub(crate) fn new(
+        context: &egui::Context,
+        launch: Launch,
+        examples: &[Example],
+    ) -> std::io::Result<Self> {
+        let (sender, events) = mpsc::channel();
+        let context = context.clone();
+        let compiler = Compiler::start(launch.options.clone(), built_in(examples), move |event| {
+            _ = sender.send(event);
+            context.request_repaint();
+        })?;
+        let examples = examples.iter().map(|example| Path::new(EXAMPLES).join(example.name));
+        let paths = if launch.paths.is_empty() { examples.collect() } else { launch.paths.clone() };
+        let mut workspace = Self {
+            compiler,
+            events,
+            documents: HashMap::new(),
+            listed: Vec::new(),
+            focus: None,
+            wanted: None,
+            launch: Some(launch),
+            problem: None,
+        };
+        workspace.open(paths);
+        Ok(workspace)
+    }
+
+    pub(crate) fn open(&mut self, paths: Vec<PathBuf>) {
+        self.wanted = paths.first().cloned();
+        if let Some(file) = self.wanted.take_if(|path| !path.is_dir()) {
+            self.focus(file);
+        }
+        self.compiler.open(paths);
+    }
+
+    pub(crate) fn focus(&mut self, path: PathBuf) {
+        let document = self.documents.entry(path.clone()).or_insert_with(|| Document::new(path.clone()));
+        if let Some(launch) = self.launch.take() {
+            document.launch_entries = launch.entries;
+            document.scene_path = launch.scene.unwrap_or_else(|| document.scene_path.clone());
+        }
+        self.compiler.focus(path.clone(), document.scene_path.clone());
+        self.focus = Some(path);
+    }
+
+    pub(crate) fn document(&self, path: &Path) -> Option<&Document> {
+        self.documents.get(path)
+    }
+
+    pub(crate) fn current(&self) -> Option<&Document> {
+        self.documents.get(self.focus.as_ref()?)
+    }
+
+    pub(crate) fn current_mut(&mut self) -> Option<&mut Document> {
+        self.documents.get_mut(self.focus.as_ref()?)
+    }
+
+    pub(crate) fn receive(&mut self) {
+        while let Ok(event) = self.events.try_recv() {
+            match event {
+                Event::Listed(paths) => {
+                    self.listed = paths;
+                    let first = self
+                        .wanted
+                        .as_ref()
+                        .and_then(|folder| self.listed.iter().find(|path| path.starts_with(folder)));
+                    if let Some(first) = first.cloned() {
+                        self.wanted = None;
+                        self.focus(first);
+                    }
+                }
+                Event::Compiled { inspection, is_complete, took } => {
+                    let document = self
+                        .documents
+                        .entry(inspection.path.clone())
+                        .or_insert_with_key(|path| Document::new(path.clone()));
+                    document.receive(inspection, is_complete, took);
+                }
+                Event::Scene { shader, scene } => self
+                    .documents
+                    .get_mut(&shader)
+                    .into_iter()
+                    .for_each(|document| document.receive_scene(scene.clone())),
+                Event::CannotWatch(cause) => {
+                    self.problem =
+                        Some(Diagnostic::warning(Code::Internal, format!("saves may go unnoticed: {cause}")));
+                }
+            }
+        }
+    }
+
+    /// The shader in focus, and the one that it makes a pipeline with. Empty until its scene is known.
+    pub(crate) fn pipeline(&self) -> Vec<Arc<Inspection>> {
+        let Some(document) = self.current().filter(|document| document.saved_scene.is_some()) else {
+            return Vec::new();
+        };
+        let Some(shader) = &document.shown else { return Vec::new() };
+        let stages = |shader: &Inspection| {
+            let has = |stage| {
+                shader
+                    .ir
+                    .as_ref()
+                    .is_ok_and(|ir| ir.module.entry_points.iter().any(|entry| entry.stage == stage))
+            };
+            (has(ShaderStage::Vertex), has(ShaderStage::Fragment))
+        };
+        let usable = |path: &PathBuf| self.document(path)?.latest.clone().filter(|other| other.ir.is_ok());
+        // Two files that were opened together, each with the half that the other lacks.
+        let obvious = || {
+            let (vertex, fragment) = stages(shader);
+            let other =
+                self.listed.iter().find(|path| **path != document.path).filter(|_| self.listed.len() == 2);
+            usable(other?).filter(|other| vertex != fragment && stages(other) == (fragment, vertex))
+        };
+        std::iter::once(shader.clone())
+            .chain(document.partner.as_ref().map_or_else(obvious, usable))
+            .collect()
+    }
+
+    pub(crate) fn save_scene(&mut self) -> Result<(), String> {
+        let Some(document) = self.current_mut() else { return Ok(()) };
+        let path = &document.scene_path;
+        match &document.saved_scene {
+            _ if is_example(path) => {
+                return Err("a built-in example has no folder to save a scene in".to_owned());
+            }
+            Some(Ok(_)) => {}
+            _ => return Err(format!("{} could not be read, so it is not overwritten", path.display())),
+        }
+        let failed = |cause: &dyn std::fmt::Display| format!("cannot write {}: {cause}", path.display());
+        let text = document.scene.to_toml(path).map_err(|cause| failed(&cause))?;
+        write_atomically(path, text.as_bytes()).map_err(|cause| failed(&cause))?;
+        document.saved_scene = Some(Ok(document.scene.clone()));
+        Ok(())
+    }
+}

@@ -1,0 +1,149 @@
+//! `./dev corpus DIR`: puts every shader below a folder through every command, compares listings with
+//! `spirv-dis`, and prints the pass counts. It fails on a crash or on a listing that differs.
+
+mod tally;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode, Output};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use serde_json::Value;
+use shaderscope_inspect::Disk;
+
+use tally::{Tally, Verdict};
+
+fn main() -> ExitCode {
+    let roots: Vec<_> = std::env::args_os().skip(1).map(PathBuf::from).collect();
+    let shaders = shaderscope_live::shaders_in(&roots, &Disk);
+    let (next, tally) = (AtomicUsize::new(0), Tally::default());
+    std::thread::scope(|scope| {
+        for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
+            scope.spawn(|| {
+                while let Some(path) = shaders.get(next.fetch_add(1, Ordering::Relaxed)) {
+                    Trial { path, tally: &tally }.everything();
+                }
+            });
+        }
+    });
+    if tally.print() && !shaders.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+struct Trial<'a> {
+    path: &'a Path,
+    tally: &'a Tally,
+}
+
+impl Trial<'_> {
+    fn shaderscope(&self, command: &str, options: &[&str]) -> Output {
+        let output = Command::new(env!("CARGO_BIN_EXE_shaderscope"))
+            .arg(command)
+            .arg(self.path)
+            .args(options)
+            .output();
+        let output = output.expect("the binary starts");
+        let crashed = !matches!(output.status.code(), Some(0..=2));
+        let verdict = if crashed {
+            Verdict::Broken(format!("{command} {options:?}: {}", output.status))
+        } else {
+            Verdict::Pass
+        };
+        self.tally.record("commands that end without a crash", self.path, verdict);
+        output
+    }
+
+    fn json(&self, command: &str, options: &[&str]) -> (bool, Value) {
+        let output = self.shaderscope(command, &[options, &["--json"]].concat());
+        (output.status.success(), serde_json::from_slice(&output.stdout).unwrap_or_default())
+    }
+
+    fn count(&self, measure: &'static str, passes: bool, report: &Value) {
+        let cause = report["diagnostics"][0]["message"]
+            .as_str()
+            .unwrap_or_default()
+            .lines()
+            .next()
+            .unwrap_or_default();
+        self.tally.record(
+            measure,
+            self.path,
+            if passes { Verdict::Pass } else { Verdict::Miss(cause.to_owned()) },
+        );
+    }
+
+    fn everything(&self) {
+        let (_, checked) = self.json("check", &[]);
+        let has_ir = checked["has"]["ir"] == true;
+        self.count("files with IR", has_ir, &checked);
+        if has_ir || checked["has"]["spirv"] == true {
+            self.count(
+                "files with IR or SPIR-V that have a listing",
+                checked["has"]["spirv"] == true,
+                &checked,
+            );
+        }
+        self.shaderscope("ir", &[]);
+        self.compare_listing();
+        let (_, analysis) = self.json("analyze", &[]);
+        if !has_ir {
+            self.shaderscope("run", &[]);
+            return;
+        }
+        for (command, option) in
+            [("ir", "--compact"), ("analyze", "--csv"), ("analyze", "--ron"), ("spirv", "--json")]
+        {
+            self.shaderscope(command, &[option]);
+        }
+        self.shaderscope("analyze", &[]);
+        for entry in analysis["functions"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter(|function| !function["stage"].is_null())
+        {
+            let (ran, report) =
+                self.json("run", &["--size", "64x64", "--entry", entry["name"].as_str().unwrap_or_default()]);
+            self.count("entry points that run", ran, &report);
+        }
+    }
+
+    fn compare_listing(&self) {
+        let binary = tempfile::NamedTempFile::new().expect("there is a temporary folder");
+        let name = binary.path().to_str().expect("its name is text");
+        for style in [&[][..], &["--raw-id"]] {
+            let ours = self.shaderscope("spirv", &[style, &["-o", name]].concat());
+            let theirs =
+                Command::new("spirv-dis").args(style).arg(name).output().expect("spirv-dis is installed");
+            if !ours.status.success() || !theirs.status.success() {
+                return;
+            }
+            let (ours, theirs) = (tokens(&ours.stdout), tokens(&theirs.stdout));
+            let difference =
+                (0..ours.len().max(theirs.len())).find(|&index| ours.get(index) != theirs.get(index));
+            let describe = |index| {
+                Verdict::Broken(format!("{:?} where spirv-dis has {:?}", ours.get(index), theirs.get(index)))
+            };
+            self.tally.record(
+                "listings that match spirv-dis",
+                self.path,
+                difference.map_or(Verdict::Pass, describe),
+            );
+        }
+    }
+}
+
+/// The tokens of SPIR-V assembly, without its comments.
+fn tokens(listing: &[u8]) -> Vec<String> {
+    let mut tokens = vec![String::new()];
+    let (mut in_string, mut in_comment, mut is_escaped) = (false, false, false);
+    for letter in String::from_utf8_lossy(listing).chars() {
+        in_comment = if in_comment { letter != '\n' } else { letter == ';' && !in_string };
+        in_string ^= letter == '"' && !is_escaped && !in_comment;
+        is_escaped = in_string && letter == '\\' && !is_escaped;
+        match tokens.last_mut() {
+            Some(token) if !in_comment && (in_string || !letter.is_whitespace()) => token.push(letter),
+            Some(token) if token.is_empty() => {}
+            _ => tokens.push(String::new()),
+        }
+    }
+    tokens
+}
