@@ -122,10 +122,15 @@ impl Gpu {
                 let causes =
                     std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
                 let root = causes.last().map(ToString::to_string).unwrap_or_default();
-                Diagnostic::error(
-                    Code::Unsupported,
-                    format!("wgpu cannot run this on {}: {}", self.name(), root.trim()),
-                )
+                let message = match missing_features(&root).as_slice() {
+                    [] => format!("wgpu cannot run this on {}: {}", self.name(), root.trim()),
+                    features => format!(
+                        "this needs {}, which wgpu does not offer on {}",
+                        features.join(" and "),
+                        self.name()
+                    ),
+                };
+                Diagnostic::error(Code::Unsupported, message)
             }
         })
     }
@@ -215,6 +220,19 @@ impl Gpu {
             encoder.copy_buffer_to_buffer(buffer, 0, staging, 0, None)
         };
         self.download(buffer.size(), copy, <[u8]>::to_vec)
+    }
+}
+
+/// wgpu and naga print sets of flags as Rust values.
+fn missing_features(error: &str) -> Vec<&str> {
+    let is_flag = |word: &&str| {
+        word.len() > 2 && word.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'))
+    };
+    let words = error.split(['(', ')', ' ', '|']).filter(is_flag);
+    if error.contains("Capabilities(") || error.contains("FeaturesWGPU(") {
+        words.collect()
+    } else {
+        Vec::new()
     }
 }
 

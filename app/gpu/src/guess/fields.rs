@@ -4,7 +4,7 @@ use naga::{Expression, MathFunction, TypeInner, UnaryOperator};
 use rustc_hash::FxHashSet;
 use shaderscope_inspect::ir::{self, Ir, Names};
 
-use super::{Guess, Name, Setting, Source, guess};
+use super::{Guess, Name, Setting, Source, guess, matrix_column};
 use crate::data::{Leaf, Shape};
 
 /// What a shader does with its inputs, where a name leaves that open.
@@ -12,6 +12,8 @@ use crate::data::{Leaf, Shape};
 pub(crate) struct Habits {
     /// `-light.direction` shows that the direction is the light's own, and not the one towards it.
     negated: FxHashSet<String>,
+    /// A colour probably multiplies a texture then, and a strong one would drown it.
+    samples_textures: bool,
 }
 
 impl Habits {
@@ -44,7 +46,9 @@ impl Habits {
                 }
             }
         }
-        Self { negated }
+        let samples_textures =
+            ir::functions(&ir.module).any(|(id, _)| !ir.function_info(id).sampling_set.is_empty());
+        Self { negated, samples_textures }
     }
 }
 
@@ -87,7 +91,16 @@ impl Fields {
         let is_element = path.contains("[]");
         let is_plain_data = path.ends_with("[]") && leaf.columns == 1;
         let identifier = path.rsplit('.').next().unwrap_or_default();
-        match guess(name, leaf, is_element) {
+        let earlier = self.0.iter().filter_map(|field| field.path.rsplit('.').next());
+        match matrix_column(identifier, leaf, earlier).unwrap_or_else(|| guess(name, leaf, is_element)) {
+            Guess::Follows(Source::Colour)
+                if habits.samples_textures
+                    && !is_element
+                    && leaf.is_float()
+                    && self.0.iter().all(|field| field.guess != Guess::PALE) =>
+            {
+                Guess::PALE
+            }
             _ if leaf.is_atomic => Guess::ZERO,
             _ if is_plain_data && !leaf.is_float() && name.matches("indices indexes") => {
                 Guess::Follows(Source::Index)
@@ -130,11 +143,7 @@ impl<F: Fn(Guess) -> bool> Filler<'_, F> {
             Shape::Leaf(leaf) => {
                 let guess = self.fields[first].guess;
                 if (self.wanted)(guess) {
-                    // Colours that stand side by side differ, so that a gradient between them shows.
-                    let is_colour = |field: &&Field| field.guess == Guess::Follows(Source::Colour);
-                    let shift = is_colour(&&self.fields[first])
-                        .then(|| self.fields[..first].iter().filter(is_colour).count() as u32);
-                    let element = shift.map(|shift| shift + element.unwrap_or(0)).or(element);
+                    let element = guess.varied(element, self.fields[..first].iter().map(|field| field.guess));
                     leaf.write_columns(bytes, guess.value(self.setting, *leaf, element));
                 }
                 first + 1

@@ -9,4 +9,4 @@ pub(crate) use fields::{Fields, Habits};
 pub(crate) use name::Name;
 pub use source::{Moment, Mouse, Source};
 pub(crate) use source::{Setting, Space, TOWARDS_LIGHT, noise};
-pub(crate) use table::{Guess, guess};
+pub(crate) use table::{Guess, VertexPart, guess, matrix_column};

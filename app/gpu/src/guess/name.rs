@@ -61,21 +61,47 @@ impl Name {
 
     fn holds(&self, term: &str) -> bool {
         let has = |words: &[String], wanted: &str| {
-            words.iter().any(|word| {
-                word == wanted || wanted.len() > 3 && (word.starts_with(wanted) || word.ends_with(wanted))
-            })
+            let borders =
+                |word: &str| wanted.len() > 3 && (word.starts_with(wanted) || word.ends_with(wanted));
+            words.iter().any(|word| word == wanted || is_compound(word) && borders(word))
         };
         match term.split_at(1) {
             ("!", rest) => !self.holds(rest),
-            ("=", rest) => {
-                matches!(&self.words[..], [word] if word == rest)
-                    || matches!(&self.words[..], [prefix, word] if prefix.len() == 1 && word == rest)
+            ("=", rest) => match &self.words[..] {
+                [word] => word == rest,
+                [prefix, word] => prefix.len() == 1 && word == rest,
+                _ => false,
+            },
+            ("*", rest) => {
+                self.words.iter().any(|word| word == rest || is_compound(word) && word.contains(rest))
             }
-            ("*", rest) => self.words.iter().any(|word| word.contains(rest)),
             ("^", rest) => has(&self.words, rest) || has(&self.context, rest),
             _ => has(&self.words, term),
         }
     }
+}
+
+/// Whether a word may be several run together. The `pos` in `exposure` is no position.
+fn is_compound(word: &str) -> bool {
+    const PLAIN_WORDS: [&str; 16] = [
+        "exposure",
+        "model",
+        "composite",
+        "transpose",
+        "linear",
+        "indirect",
+        "column",
+        "preview",
+        "invert",
+        "vertex",
+        "context",
+        "baseline",
+        "highlight",
+        "vertical",
+        "bright",
+        "formatted",
+    ];
+    !PLAIN_WORDS.contains(&word)
 }
 
 #[cfg(test)]

@@ -216,6 +216,11 @@ impl Source {
                 let hue = vec3(0.0, -0.33, -0.67) + 0.07 + index as f32 * 0.382;
                 (hue.map(|turn| (turn * std::f32::consts::TAU).cos()) * 0.33 + 0.62).extend(1.0)
             }
+            // In pixels, four numbers are a place and a size.
+            Self::Position if rows == 4 && setting.space == Space::Pixels => {
+                let (at, extent) = (setting.position(element), setting.extent());
+                vec4(at.x, at.y, extent.x, extent.y)
+            }
             Self::Position => setting.position(element).extend(1.0),
             Self::Extent => setting.extent().extend(setting.extent().y),
             Self::FarCorner => (setting.position(element) + setting.extent()).extend(1.0),

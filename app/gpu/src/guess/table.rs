@@ -5,6 +5,7 @@ use glam::{Mat4, Vec4};
 use super::{Name, Setting, Source};
 use crate::Camera;
 use crate::data::Leaf;
+use crate::mesh::pulled_vertex;
 use crate::scene::Choice;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,19 +13,44 @@ pub(crate) enum Guess {
     Follows(Source),
     /// What we took it for, and its value.
     Fixed(&'static str, [f32; 4]),
+    /// A column of a matrix that is declared as separate vectors.
+    Column(Source, usize),
+    /// A part of each vertex of a sphere, for a shader that reads its vertices from a buffer.
+    Pulled(VertexPart),
     /// A colour in the four bytes of an integer.
     PackedColour,
     /// Nothing in the name told us.
     Unknown,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum VertexPart {
+    Position,
+    Normal,
+    Uv,
+}
+
 impl Guess {
     pub(crate) const ZERO: Self = Self::Fixed("zero", [0.0; 4]);
+
+    pub(crate) const PALE: Self = Self::Fixed("pale color", [1.0, 0.93, 0.85, 1.0]);
+
+    /// Colours and places that stand side by side differ, so that a gradient or a line between them shows.
+    pub(crate) fn varied(self, element: Option<u32>, earlier: impl Iterator<Item = Self>) -> Option<u32> {
+        let twins = || earlier.filter(|&other| other == self).count() as u32;
+        match (self, element) {
+            (Self::Follows(Source::Colour), _) => Some(element.unwrap_or(0).wrapping_add(twins())),
+            (Self::Follows(Source::Position), Some(element)) => Some(element.wrapping_add(twins() * 101)),
+            _ => element,
+        }
+    }
 
     pub(crate) fn label(self) -> &'static str {
         match self {
             Self::Follows(source) => source.name(),
             Self::Fixed(label, _) => label,
+            Self::Column(..) => "matrix column",
+            Self::Pulled(_) => "sphere",
             Self::PackedColour => "packed color",
             Self::Unknown => "by type",
         }
@@ -38,11 +64,26 @@ impl Guess {
     pub(crate) fn value(self, setting: &Setting, leaf: Leaf, element: Option<u32>) -> [[f64; 4]; 4] {
         let column = |values| Mat4::from_cols(Vec4::from_array(values), Vec4::ZERO, Vec4::ZERO, Vec4::ZERO);
         let matrix = match self {
+            Self::Follows(Source::Colour) if !leaf.is_float() => {
+                Source::Colour.value(setting, leaf.rows, element) * 255.0
+            }
             Self::Follows(source) => source.value(setting, leaf.rows, element),
+            Self::Column(source, index) => column(source.value(setting, 4, element).col(index).to_array()),
+            Self::Pulled(part) => {
+                let vertex = pulled_vertex(element.unwrap_or(0));
+                column(
+                    match part {
+                        VertexPart::Position => vertex.position.extend(1.0),
+                        VertexPart::Normal => vertex.normal.extend(0.0),
+                        VertexPart::Uv => vertex.uv.extend(0.0).extend(0.0),
+                    }
+                    .to_array(),
+                )
+            }
             Self::Fixed(_, values) => column(values),
             // Opaque whichever end holds alpha.
             Self::PackedColour => {
-                return [[[0xff60_a0ff_u32, 0xffc0_60ff, 0xffff_90ff][element.unwrap_or(0) as usize % 3].into();
+                return [[[0xffd0_e8ff_u32, 0xffe0_90ff, 0xffff_c0ff][element.unwrap_or(0) as usize % 3].into();
                     4]; 4];
             }
             Self::Unknown if leaf.columns > 1 => Mat4::IDENTITY,
@@ -124,16 +165,17 @@ const RULES: &[(For, &str, Guess)] = {
         (Floats, "delta+time dt =delta timestep time+step frame+time delta+seconds =deltat delta+t", F(S::DeltaTime)),
         (Any, "time+scale time+speed lifetime life duration", all("duration", 1.0)),
         (Any, "start+time spawn+time time+offset", Guess::ZERO),
-        (Floats, "time =t seconds elapsed clock secs", F(S::Time)),
+        (Floats, "time =t seconds elapsed clock secs millis", F(S::Time)),
         (Scalar, "frame+!size+!width+!height+!rate tick =time", F(S::Frame)),
         (Vector, "mouse cursor+!color+!size pointer", F(S::Mouse)),
         (Floats, "texel inv+size inverse+size inv+resolution inverse+resolution rcp pixel+step", F(S::TexelSize)),
         (Vec2, "pixel+size", F(S::TexelSize)),
         (Floats, "aspect", F(S::Aspect)),
         (Vec4, "viewport+!size scissor clip+rect clip+bounds content+mask", F(S::Viewport)),
-        (Vec4, "uv+rect tex+rect uv+bounds tex+coords src+rect source+rect crop =uv =uvs uv+offset+scale", Fixed("whole texture", [0.0, 0.0, 1.0, 1.0])),
+        (Vec4, "uv+rect tex+rect uv+bounds tex+coords src+rect source+rect crop =uv =uvs src+uv uv+offset+scale", Fixed("whole texture", [0.0, 0.0, 1.0, 1.0])),
         (Vec4, "uv+transform scale+offset scale+bias tiling", Fixed("scale and offset", [1.0, 1.0, 0.0, 0.0])),
-        (Vec4, "rect bounds bbox aabb quad", F(S::Rectangle)),
+        (Vec4, "rect bounds bbox+!min+!max aabb+!min+!max quad", F(S::Rectangle)),
+        (Vec4, "affine transform", Fixed("identity", [1.0, 0.0, 0.0, 1.0])),
         (Vector, "uv+min uv+offset uv+origin uv+top tex+min tex+top atlas+pos atlas+offset uv+start uv+pos", Guess::ZERO),
         (Vector, "uv+max uv+size uv+scale uv+bottom tex+max tex+bottom atlas+scale uv+end", all("whole texture", 1.0)),
         (Vector, "resolution res screen+!pos+!offset+!origin viewport+!pos+!offset+!origin window canvas surface+size target+size", F(S::Resolution)),
@@ -154,6 +196,8 @@ const RULES: &[(For, &str, Guess)] = {
         (Float, "ambient", all("ambient light", 0.15)),
         (Vec3Or4, "^light+*dir ^sun+*dir to+light to+sun", F(S::TowardsLight)),
         (Vec3Or4, "^light+*pos ^sun+*pos =light =sun", F(S::LightPosition)),
+        (Vec3Or4, "sky+*col", Fixed("sky color", [0.45, 0.62, 0.88, 1.0])),
+        (Vec3Or4, "ground+*col", Fixed("ground color", [0.3, 0.26, 0.2, 1.0])),
         (Vec3Or4, "^light+*col ^sun+*col ^light+diffuse radiance ^light+intensity", Fixed("light color", [1.0, 0.96, 0.9, 1.0])),
         (Floats, "^light+range ^light+radius ^light+distance", all("light range", 20.0)),
         (Float, "^light+linear ^light+quadratic", all("attenuation", 0.02)),
@@ -169,7 +213,9 @@ const RULES: &[(For, &str, Guess)] = {
         (Vec3Or4, "background bg clear shadow+*col", Fixed("background", [0.08, 0.1, 0.16, 1.0])),
         (Vec3Or4, "sky fog zenith horizon", Fixed("sky color", [0.45, 0.62, 0.88, 1.0])),
         (Vec3Or4, "*color *colour col rgb rgba albedo diffuse palette fg foreground fill", F(S::Colour)),
+        (Vector, "*color *colour rgba", F(S::Colour)),
         (Integer, "*color+!mode+!space+!type+!count+!index *colour+!mode rgba fg bg", PackedColour),
+        (Float, "white", all("one", 1.0)),
         (Floats, "rough", all("roughness", 0.45)),
         (Floats, "metal", all("metalness", 0.1)),
         (Floats, "shin gloss specular+power specular+exp", all("shininess", 32.0)),
@@ -183,6 +229,7 @@ const RULES: &[(For, &str, Guess)] = {
 
         (Integers, "mode flag type kind index idx id enable disable use has is debug flip invert offset base start first \
                     layer level lod mip channel format option mask slot variant", Guess::ZERO),
+        (Integer, "clip+num clip+count ^clip+=count", Guess::ZERO),
         (Integer, "light+count light+num lights", all("light count", 1.0)),
         (Integer, "iter steps", all("iterations", 64.0)),
         (Integer, "samples sample+count octave bounce taps radius kernel passes", all("samples", 4.0)),
@@ -218,6 +265,23 @@ pub(crate) fn guess(name: &Name, leaf: Leaf, is_element: bool) -> Guess {
     let between_spaces = (leaf.columns > 1).then(|| between_spaces(name)).flatten();
     let outer = || is_bland.then(|| by_rule(&name.outer())).flatten();
     between_spaces.or_else(|| by_rule(name)).or_else(outer).unwrap_or(Guess::Unknown)
+}
+
+/// Vectors named like `model_matrix_2`, which follow one another in the order of their columns.
+pub(crate) fn matrix_column<'a>(
+    identifier: &str,
+    leaf: Leaf,
+    earlier: impl Iterator<Item = &'a str>,
+) -> Option<Guess> {
+    let name = Name::new(identifier);
+    let is_numbered = identifier.ends_with(|c: char| c.is_ascii_digit())
+        || name.words().last().is_some_and(|last| last.len() == 1);
+    let is_matrix = name.matches("matrix mat mtx transform+!uv model+!*pos+!norm row column =m");
+    let stem = identifier.get(..identifier.len().checked_sub(1)?)?;
+    let index = earlier.filter(|other| other.len() == identifier.len() && other.starts_with(stem)).count();
+    let source = if name.matches("normal") { Source::Identity } else { Source::Model };
+    (is_numbered && is_matrix && leaf.rows > 1 && leaf.columns == 1)
+        .then_some(Guess::Column(source, index % 4))
 }
 
 /// Matrices named like `clip_from_world` or `objectToView`.

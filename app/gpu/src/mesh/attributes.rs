@@ -4,7 +4,7 @@ use glam::{Mat4, Vec3, Vec4, vec2};
 
 use super::Vertex;
 use crate::data::Leaf;
-use crate::guess::{Guess, Name, Setting, Source, Space, TOWARDS_LIGHT, guess};
+use crate::guess::{Guess, Name, Setting, Space, TOWARDS_LIGHT, guess, matrix_column};
 use crate::plan::Varying;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,8 +20,7 @@ pub(crate) enum Meaning {
     TowardsLight,
     /// Of the ray through a pixel, for skies.
     Direction,
-    /// A column of the instance's model matrix, or of the identity.
-    Column(Source, usize),
+
     Other(Guess),
 }
 
@@ -31,6 +30,8 @@ pub(crate) struct Attribute {
     pub(crate) location: u32,
     pub(crate) leaf: Leaf,
     pub(crate) meaning: Meaning,
+    /// The guesses for the attributes before it.
+    earlier: Vec<Guess>,
 }
 
 /// `are_corners` is for a shader that makes its own corners, so that every attribute is an instance's.
@@ -40,22 +41,11 @@ pub(crate) fn attributes(inputs: &[Varying], are_corners: bool, are_varyings: bo
     for input in inputs {
         let (name, leaf) = (Name::new(&input.name).within(&input.parent), input.leaf);
         let has = |meaning| found.iter().any(|attribute| attribute.meaning == meaning);
-        let stem = |name: &str| {
-            name.trim_end_matches(|c: char| c.is_ascii_digit() || "abcdxyzw".contains(c)).to_owned()
-        };
         let is_instanced = are_corners || name.matches("^instance ^particle inst i+pos") && !are_varyings;
-        let is_column = leaf.rows > 1
-            && name.matches("matrix mat mtx transform+!uv model+!pos+!norm row column")
-            && !are_varyings;
+        let column = matrix_column(&input.name, leaf, found.iter().map(|other| other.name.as_str()));
         let (is_vector, is_spatial) = (leaf.rows > 1, leaf.rows > 2 && leaf.is_float());
         let meaning = match () {
-            () if is_column => {
-                let earlier = found.iter().filter(|other| stem(&other.name) == stem(&input.name)).count();
-                Meaning::Column(
-                    if name.matches("normal") { Source::Identity } else { Source::Model },
-                    earlier % 4,
-                )
-            }
+            () if let Some(column) = column.filter(|_| !are_varyings) => Meaning::Other(column),
             () if name.matches("joint bone+!weight blend+ind") && !leaf.is_float() => {
                 Meaning::Other(Guess::ZERO)
             }
@@ -76,12 +66,12 @@ pub(crate) fn attributes(inputs: &[Varying], are_corners: bool, are_varyings: bo
             }
             () if is_spatial && are_varyings && name.matches("*dir ray uvw") => Meaning::Direction,
             () if is_vector
-                && name.matches("*uv+!rect+!min+!max+!size *tex+!rect+!size st tc coord+!*pos") =>
+                && name.matches("*uv+!rect+!min+!max+!size *tex+!rect+!size st tc coord+!*pos+!vertex") =>
             {
                 Meaning::Uv
             }
             () if is_vector
-                && name.matches("*pos vert xy xyz point corner+!radi")
+                && name.matches("*pos vert vertex xy xyz point corner+!radi")
                 && (are_varyings || !has(Meaning::Position)) =>
             {
                 if are_varyings && leaf.rows == 2 {
@@ -102,14 +92,18 @@ pub(crate) fn attributes(inputs: &[Varying], are_corners: bool, are_varyings: bo
                 guess => Meaning::Other(guess),
             },
         };
-        found.push(Attribute { name: input.name.clone(), location: input.location, leaf, meaning });
+        let earlier = found
+            .iter()
+            .filter_map(|other| if let Meaning::Other(guess) = other.meaning { Some(guess) } else { None })
+            .collect();
+        found.push(Attribute { name: input.name.clone(), location: input.location, leaf, meaning, earlier });
     }
     found
 }
 
 impl Meaning {
     pub(crate) fn is_per_instance(self) -> bool {
-        matches!(self, Self::Column(..) | Self::Other(_))
+        matches!(self, Self::Other(_))
     }
 
     pub(crate) fn label(self) -> &'static str {
@@ -124,13 +118,26 @@ impl Meaning {
             Self::TowardsEye => "towards the eye",
             Self::TowardsLight => "towards the light",
             Self::Direction => "view ray",
-            Self::Column(..) => "matrix column",
+
             Self::Other(guess) => guess.label(),
         }
     }
 }
 
 impl Attribute {
+    pub(crate) fn clip_position(leaf: Leaf) -> Self {
+        Self {
+            name: "position".to_owned(),
+            location: 0,
+            leaf,
+            meaning: Meaning::ClipPosition,
+            earlier: Vec::new(),
+        }
+    }
+
+    pub(crate) fn at(self, location: u32) -> Self {
+        Self { location, ..self }
+    }
     /// `to_clip` is the setting's view-projection matrix, worked out once for all vertices.
     pub(crate) fn value(&self, vertex: &Vertex, instance: u32, setting: &Setting, to_clip: Mat4) -> [f64; 4] {
         let value = match self.meaning {
@@ -155,7 +162,7 @@ impl Attribute {
                 } else {
                     vertex.uv.extend(1.0 - vertex.uv.x)
                 };
-                (varied.clamp(Vec3::ZERO, Vec3::ONE) * 0.6 + 0.4).extend(1.0)
+                (varied.clamp(Vec3::ZERO, Vec3::ONE) * 0.5 + 0.5).extend(1.0)
             }),
             Meaning::TowardsEye => (setting.camera.position() - vertex.position).extend(0.0),
             Meaning::TowardsLight => (TOWARDS_LIGHT * 3.0 - vertex.position).extend(0.0),
@@ -163,8 +170,14 @@ impl Attribute {
                 let across = (vertex.uv * 2.0 - 1.0) * vec2(setting.size().x / setting.size().y, -1.0);
                 setting.camera.view().inverse().transform_vector3(across.extend(-1.2)).extend(0.0)
             }
-            Meaning::Column(source, index) => source.value(setting, 4, Some(instance)).col(index),
-            Meaning::Other(guess) => return guess.value(setting, self.leaf, Some(instance))[0],
+
+            Meaning::Other(guess) => {
+                return guess.value(
+                    setting,
+                    self.leaf,
+                    guess.varied(Some(instance), self.earlier.iter().copied()),
+                )[0];
+            }
         };
         value.to_array().map(f64::from)
     }

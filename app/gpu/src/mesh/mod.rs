@@ -9,6 +9,7 @@ use glam::{Vec2, Vec3, Vec4};
 pub(crate) use attributes::{Attribute, Meaning, attributes};
 pub(crate) use files::load;
 pub use solids::Solid;
+pub(crate) use solids::{PULLED_VERTICES, pulled_vertex};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Vertex {

@@ -11,6 +11,14 @@ choices! {
     Solid { Quad = "quad", Cube = "cube", Sphere = "sphere", Torus = "torus" }
 }
 
+pub(crate) const PULLED_VERTICES: usize = 48 * 24 * 6;
+
+/// The sphere as a plain list of triangles.
+pub(crate) fn pulled_vertex(index: u32) -> Vertex {
+    static SPHERE: std::sync::LazyLock<Mesh> = std::sync::LazyLock::new(|| Solid::Sphere.mesh());
+    SPHERE.vertices[SPHERE.indices[index as usize % SPHERE.indices.len()] as usize]
+}
+
 impl Solid {
     pub(crate) fn mesh(self) -> Mesh {
         let mut mesh = Mesh::default();

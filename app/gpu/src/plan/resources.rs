@@ -10,9 +10,9 @@ use naga::{
 use shaderscope_inspect::ir::{self, Node, walk};
 use shaderscope_inspect::{Code, Diagnostic};
 
-use super::Stage;
+use super::{Stage, index_use};
 use crate::data::{Root, Shape};
-use crate::guess::{Fields, Guess, Habits, Source};
+use crate::guess::{Fields, Guess, Habits, Name, Source, VertexPart};
 
 /// The length of a binding array that states none.
 const OPEN_ARRAY_LENGTH: u32 = 4;
@@ -68,6 +68,10 @@ impl Resource {
         table.iter().find(|(name, _)| self.is_called(name))
     }
 
+    pub(crate) fn holds_a_mesh(&self) -> bool {
+        self.fields.0.iter().any(|field| matches!(field.guess, Guess::Pulled(_)))
+    }
+
     pub(crate) fn type_name(&self) -> String {
         let (stage, global) = &self.declared;
         stage.names().ty(stage.ir().module.global_variables[*global].ty)
@@ -104,6 +108,7 @@ impl Resources {
             resources.uses.push((stage.clone(), uses));
             if stage.is(naga::ShaderStage::Vertex) {
                 resources.ensure_a_projection(stage);
+                resources.supply_pulled_vertices(stage);
             }
         }
         Ok(resources)
@@ -238,6 +243,36 @@ impl Resources {
             }
         }
         loaded.into_iter().flat_map(indices).for_each(|index| self.list[index].is_addressed_by_pixel = true);
+    }
+
+    /// A shader that reads one element for each vertex gets a mesh in its buffers.
+    fn supply_pulled_vertices(&mut self, stage: &Stage) {
+        let index_use = index_use(stage);
+        if !index_use.pulls_vertices || index_use.period.is_some() || !stage.inputs().is_empty() {
+            return;
+        }
+        let parts = [
+            ("*pos vertices", VertexPart::Position),
+            ("norm", VertexPart::Normal),
+            ("*uv *tex", VertexPart::Uv),
+        ];
+        for index in self.indices_used_by(stage).collect::<Vec<_>>() {
+            let resource = &mut self.list[index];
+            let is_vertex_data = matches!(&resource.kind, Kind::Buffer(shape) if shape.runtime_array().is_some())
+                && !resource.is_writable;
+            for field in resource
+                .fields
+                .0
+                .iter_mut()
+                .filter(|field| is_vertex_data && field.leaf.rows > 1 && field.leaf.columns == 1)
+            {
+                let name = Name::new(field.path.rsplit('.').next().unwrap_or_default());
+                field.guess = parts
+                    .iter()
+                    .find(|(words, _)| name.matches(words))
+                    .map_or(field.guess, |&(_, part)| Guess::Pulled(part));
+            }
+        }
     }
 
     /// A vertex shader's only matrix is its camera, whatever it is called.

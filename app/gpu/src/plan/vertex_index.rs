@@ -90,8 +90,15 @@ pub(crate) fn index_use(stage: &Stage) -> IndexUse {
                 Statement::Store { pointer, value } if derived.contains(&id.expression(*value)) => {
                     derived.extend(variable(*pointer))
                 }
-                Statement::Switch { selector, .. } => {
-                    found.is_used |= derived.contains(&id.expression(*selector))
+                Statement::Switch { selector, cases } if derived.contains(&id.expression(*selector)) => {
+                    found.is_used = true;
+                    // The default is either the last corner or a spare.
+                    found.period = found.period.or(match cases.len() {
+                        3 => Some(3),
+                        5 => Some(4),
+                        6 | 7 => Some(6),
+                        _ => None,
+                    });
                 }
                 Statement::Call { function: callee, arguments: passed, .. } => {
                     let tainted = (0..)

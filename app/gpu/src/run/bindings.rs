@@ -228,13 +228,27 @@ impl Binder<'_> {
         Ok(Bound::Buffer { values, buffer })
     }
 
+    fn is_only_texture(&self, resource: &Resource) -> bool {
+        let mut others = self.plan.resources.list.iter().filter(|other| other.root != resource.root);
+        !others.any(|other| matches!(other.kind, Kind::Texture(_)) && !other.is_writable)
+    }
+
     fn recipe(&self, resource: &Resource, kind: TextureKind, feed: Option<Feed>) -> Recipe {
         let pattern = match () {
             () if !resource.usage.contains(GlobalUse::READ) && resource.is_writable => Pattern::Zero,
             () if matches!(feed, Some(Feed::Target(_))) => Pattern::Zero,
             () if resource.is_shadow_map => Pattern::White,
             () if matches!(kind.class, naga::ImageClass::Depth { .. }) => Pattern::Depth,
-            () => Pattern::for_name(&Name::new(&resource.root.name), kind.dimension == ImageDimension::D3),
+            () => {
+                match Pattern::for_name(&Name::new(&resource.root.name), kind.dimension == ImageDimension::D3)
+                {
+                    // A neutral texture keeps out of the way of the others. Alone, it would show nothing.
+                    Pattern::White | Pattern::Black | Pattern::Grey if self.is_only_texture(resource) => {
+                        Pattern::Landscape
+                    }
+                    pattern => pattern,
+                }
+            }
         };
         let size = (resource.is_addressed_by_pixel || feed.is_some()).then_some(self.setting.moment.size);
         let recipe =

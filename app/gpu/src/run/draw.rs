@@ -143,17 +143,10 @@ impl DrawStep {
 
 /// The stand-in passes each attribute on to the fragment shader, and takes the position last.
 fn stand_in_attributes(draw: &Draw) -> Vec<Attribute> {
-    let meanings = attributes(&draw.fragment.inputs(), false, true)
-        .into_iter()
-        .map(|attribute| (attribute.name, attribute.meaning));
-    let all = meanings.chain([("position".to_owned(), Meaning::ClipPosition)]).zip(draw.vertex.inputs());
-    all.map(|((name, meaning), input)| Attribute {
-        name,
-        location: input.location,
-        leaf: input.leaf,
-        meaning,
-    })
-    .collect()
+    let inputs = draw.vertex.inputs();
+    let position = inputs.last().map(|input| Attribute::clip_position(input.leaf));
+    let all = attributes(&draw.fragment.inputs(), false, true).into_iter().chain(position);
+    all.zip(&inputs).map(|(attribute, input)| attribute.at(input.location)).collect()
 }
 
 pub(super) struct Pass<'a> {

@@ -10,14 +10,15 @@ use super::draw::DrawStep;
 use super::program::Program;
 use super::session::Session;
 use crate::guess::{Guess, Source, Space};
-use crate::mesh::Meaning;
-use crate::plan::{Draw, Kind, Plan};
+use crate::mesh::{Meaning, PULLED_VERTICES};
+use crate::plan::{Draw, IndexUse, Kind, Plan, Resource};
 use crate::scene::{MeshChoice, Topology};
-use crate::{Moment, Solid};
+use crate::{Moment, Picture, Solid};
 
 const TRIAL_SIZE: [u32; 2] = [64, 64];
 /// The share of a frame that counts as a picture.
 const ENOUGH: f32 = 0.02;
+const SPECK: f32 = 0.004;
 const MANY_INSTANCES: u32 = 12;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -44,12 +45,98 @@ fn counted(count: u32) -> Vertices {
     Vertices::Own((0..count).collect())
 }
 
+fn fan() -> Vertices {
+    Vertices::Own(vec![0, 1, 2, 0, 2, 3])
+}
+
 /// What a trial frame covered.
 #[derive(Clone, Copy)]
 struct Coverage {
     share: f32,
     /// The share of the frame that its bounding box takes.
     bounds: f32,
+    is_varied: bool,
+}
+
+impl Coverage {
+    fn of(picture: &Picture) -> Self {
+        let side = picture.size[0] as usize;
+        let places = || (0..picture.texels.len()).filter(|&index| picture.is_drawn(picture.texels[index]));
+        let span = |axis: &dyn Fn(usize) -> usize| {
+            places().map(axis).max().zip(places().map(axis).min()).map_or(0, |(high, low)| high - low + 1)
+        };
+        let share = |count: usize| count as f32 / picture.texels.len() as f32;
+        let first = picture.drawn().next().unwrap_or_default();
+        Self {
+            share: share(places().count()),
+            bounds: share(span(&|index| index % side) * span(&|index| index / side)),
+            is_varied: picture
+                .drawn()
+                .any(|texel| (0..3).any(|channel| (texel[channel] - first[channel]).abs() > 0.1)),
+        }
+    }
+
+    /// Higher is better.
+    fn grade(self) -> u8 {
+        match self.share {
+            share if share >= ENOUGH => 2 + u8::from(self.is_varied),
+            share => u8::from(share > 0.0),
+        }
+    }
+}
+
+struct Trials<'a> {
+    context: &'a Context<'a>,
+    program: &'a Program,
+    step: &'a DrawStep,
+    moment: Moment,
+}
+
+impl Trials<'_> {
+    fn session(&self, framing: &Framing) -> Result<Session, Diagnostic> {
+        Session::new(self.context, self.program, framing, self.moment, None)
+    }
+
+    fn run(&self, framing: &Framing) -> Result<Coverage, Diagnostic> {
+        Ok(Coverage::of(&self.session(framing)?.trial_picture(
+            self.context.gpu,
+            self.program,
+            self.moment,
+        )?))
+    }
+
+    /// Other ways to number a shader's own vertices, and by what factor they must add to the area.
+    fn other_orders(&self, framing: &Framing) -> (Vec<Vertices>, f32) {
+        let is_free =
+            self.context.scene.vertices.is_none() && self.step.state.topology == Topology::Triangles;
+        let IndexUse { is_used, period, .. } = self.step.index_use;
+        match &framing.vertices {
+            vertices if is_free && *vertices == counted(3) && is_used && period.is_none() => {
+                (vec![quad_from_strip(), counted(6), fan()], 1.7)
+            }
+            vertices if is_free && *vertices == quad_from_strip() => (vec![fan()], 1.2),
+            _ => (Vec::new(), 1.0),
+        }
+    }
+
+    /// Completes a triangle to a quad, if it is half of one.
+    fn settle_order(&self, framing: Framing) -> Result<(Framing, Coverage), Diagnostic> {
+        let (orders, gain) = self.other_orders(&framing);
+        let single = Framing { instances: 1, ..framing.clone() };
+        let first = self.run(&single)?;
+        let mut chosen = (single.vertices.clone(), first);
+        for vertices in orders.into_iter().filter(|_| first.share <= 0.95 * first.bounds) {
+            let found = self.run(&Framing { vertices: vertices.clone(), ..single.clone() })?;
+            // The other half adds area within the same bounds. Anything else is a stray triangle.
+            if found.share > first.share * gain && (found.bounds < first.bounds * 1.3 || first.share == 0.0) {
+                chosen = (vertices, found);
+                break;
+            }
+        }
+        let framing = Framing { vertices: chosen.0, ..framing };
+        let coverage = if framing.instances == 1 { chosen.1 } else { self.run(&framing)? };
+        Ok((framing, coverage))
+    }
 }
 
 /// Also says whether the vertex shader should be kept: it draws, or its inputs are not to blame.
@@ -64,83 +151,27 @@ pub(super) fn choose(
         let space = if is_3d { Space::World } else { Space::Clip };
         return Ok((Framing { space, vertices: counted(0), instances: 0, scale: 1.0 }, true));
     };
-    let candidates = candidates(context, plan, draw, step);
-    let is_in_doubt = rests_on_guesses(context, plan, draw, step);
-    let is_open_count = |framing: &Framing| {
-        let is_free = context.scene.vertices.is_none() && step.state.topology == Topology::Triangles;
-        is_free
-            && step.index_use.is_used
-            && step.index_use.period != Some(3)
-            && matches!(&framing.vertices, Vertices::Own(indices) if indices.len() == 3)
-    };
-    let is_open_order = |framing: &Framing| {
-        framing.vertices == quad_from_strip() && step.state.topology == Topology::Triangles
-    };
-    if candidates.len() == 1
-        && !is_in_doubt
-        && !is_open_count(&candidates[0])
-        && !is_open_order(&candidates[0])
-    {
-        return Ok((candidates[0].clone(), true));
+    let trials = Trials { context, program, step, moment: Moment { size: TRIAL_SIZE, ..moment } };
+    let mut candidates = candidates(context, plan, draw, step);
+    let mut is_in_doubt = rests_on_guesses(context, plan, draw, step);
+    if is_in_doubt {
+        // If the user's own values draw nothing, that is the answer.
+        let session = trials.session(&candidates[0])?;
+        is_in_doubt = !plan.resources.indices_used_by(&draw.vertex).any(|index| session.is_edited(index));
+    }
+    if candidates.len() == 1 && !is_in_doubt && trials.other_orders(&candidates[0]).0.is_empty() {
+        return Ok((candidates.remove(0), true));
     }
 
-    let mut is_edited = false;
-    let mut trial = |framing: &Framing| {
-        let moment = Moment { size: TRIAL_SIZE, ..moment };
-        let mut session = Session::new(context, program, framing, moment, None)?;
-        is_edited |= plan.resources.indices_used_by(&draw.vertex).any(|index| session.is_edited(index));
-        Ok::<_, Diagnostic>(Coverage::of(&session.drawn_pixels(context.gpu, program, moment)?))
-    };
-    let mut best: Option<(Framing, Coverage)> = None;
-    for mut framing in candidates {
-        let mut coverage = trial(&framing)?;
-        let (first, alternatives) = match () {
-            () if is_open_count(&framing) && coverage.share < 0.99 => {
-                (coverage, vec![quad_from_strip(), counted(6), fan()])
-            }
-            () if is_open_order(&framing) && coverage.share < 0.95 * coverage.bounds => {
-                (coverage, vec![fan()])
-            }
-            () => (coverage, Vec::new()),
-        };
-        let gain = if is_open_order(&framing) { 1.2 } else { 1.8 };
-        for vertices in alternatives {
-            let other = Framing { vertices, ..framing.clone() };
-            let found = trial(&other)?;
-            // The other half of a quad adds area within the same bounds. Anything else is a stray triangle.
-            if found.share > first.share * gain && found.bounds < first.bounds * 1.2 {
-                (framing, coverage) = (other, found);
-                break;
-            }
-        }
-        if best.as_ref().is_none_or(|(_, best)| coverage.share > best.share) {
-            best = Some((framing, coverage));
-        }
-        if coverage.share >= ENOUGH {
+    let mut best = trials.settle_order(candidates.remove(0))?;
+    for framing in candidates {
+        // A scene that shows through the camera is right even in one flat colour.
+        if best.1.grade() == 3 || best.1.grade() == 2 && best.0.space == Space::World {
             break;
         }
+        best = std::cmp::max_by_key(trials.settle_order(framing)?, best, |(_, coverage)| coverage.grade());
     }
-    let (framing, coverage) = best.expect("there is always a candidate");
-    Ok((framing, coverage.share > 0.0 || !is_in_doubt || is_edited))
-}
-
-fn fan() -> Vertices {
-    Vertices::Own(vec![0, 1, 2, 0, 2, 3])
-}
-
-impl Coverage {
-    fn of(drawn: &[bool]) -> Self {
-        let side = TRIAL_SIZE[0] as usize;
-        let places = || (0..drawn.len()).filter(|&index| drawn[index]);
-        let span = |axis: &dyn Fn(usize) -> usize| {
-            places().map(axis).max().zip(places().map(axis).min()).map_or(0, |(high, low)| high - low + 1)
-        };
-        let share = |count: usize| count as f32 / drawn.len().max(1) as f32;
-        Self {
-            share: share(places().count()),
-            bounds: share(span(&|index| index % side) * span(&|index| index / side)),
-        }
-    }
+    Ok((best.0, best.1.share > SPECK || !is_in_doubt))
 }
 
 /// Whether a vertex shader that the user did not ask for reads values that we know little about.
@@ -239,6 +270,7 @@ fn candidates(context: &Context, plan: &Plan, draw: &Draw, step: &DrawStep) -> V
         let vertices = match (&context.scene.mesh, step.index_use.period) {
             (Some(mesh), _) if has_mesh => Vertices::Mesh(mesh.clone()),
             _ if has_mesh => Vertices::Mesh(MeshChoice::Solid(solid)),
+            _ if plan.resources.list.iter().any(Resource::holds_a_mesh) => counted(PULLED_VERTICES as u32),
             (_, Some(4)) => quad_from_strip(),
             (_, Some(period)) => counted(period.next_multiple_of(3).min(3 << 10)),
             _ if step.index_use.pulls_vertices => counted(12),
@@ -248,6 +280,11 @@ fn candidates(context: &Context, plan: &Plan, draw: &Draw, step: &DrawStep) -> V
         Framing { space, vertices, instances, scale: if is_scattered { 0.25 } else { 1.0 } }
     };
     let mut framings: Vec<_> = spaces.iter().map(framing).collect();
+    if has_mesh && let Some(index) = framings.iter().position(|framing| framing.space == Space::Pixels) {
+        // A quad is in pixels itself, or is the unit square of a rectangle that is.
+        let scale = if is_scattered { 1.0 } else { 0.25 };
+        framings.insert(index + 1, Framing { scale, ..framings[index].clone() });
+    }
     if draw.vertex.is_stand_in
         && context.scene.mesh.as_ref().is_some_and(|mesh| *mesh != MeshChoice::Solid(Solid::Quad))
     {

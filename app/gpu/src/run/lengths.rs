@@ -7,6 +7,7 @@ use super::library::BufferFile;
 use super::values::Edit;
 use crate::data::Shape;
 use crate::guess::{Name, Source};
+use crate::mesh::PULLED_VERTICES;
 use crate::plan::{Kind, Plan, Resource};
 
 const ELEMENTS_TO_COMPUTE: usize = 256;
@@ -40,6 +41,7 @@ pub(super) fn shapes(context: &Context, plan: &Plan, [width, height]: [u32; 2]) 
         });
         let made_up = match () {
             () if Name::new(&resources[index].root.name).matches("light") => LIGHTS,
+            () if resources.iter().any(Resource::holds_a_mesh) => PULLED_VERTICES,
             () if is_per_pixel => width as usize * height as usize,
             () if holds_numbers || users().any(|stage| stage.is(ShaderStage::Compute)) => ELEMENTS_TO_COMPUTE,
             () => ELEMENTS_TO_DRAW,

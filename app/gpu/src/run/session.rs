@@ -224,19 +224,15 @@ impl Session {
     }
 
     /// Runs a frame only to learn where it draws.
-    pub(super) fn drawn_pixels(
+    pub(super) fn trial_picture(
         &mut self,
         gpu: &Gpu,
         program: &Program,
         moment: Moment,
-    ) -> Result<Vec<bool>, Diagnostic> {
+    ) -> Result<Picture, Diagnostic> {
         self.run(gpu, program, moment, &|| false)?;
-        let has_colour = self.drawing.as_ref().is_some_and(|drawing| !drawing.targets.colours.is_empty());
-        let picture = self.read(gpu, if has_colour { Output::Colour(0) } else { Output::Depth })?;
-        Ok(picture
-            .iter()
-            .flat_map(|picture| picture.texels.iter().map(|&texel| picture.is_drawn(texel)))
-            .collect())
+        let targets = &self.drawing.as_ref().expect("only what draws is tried").targets;
+        if targets.colours.is_empty() { targets.read_depth(gpu) } else { targets.read_colour(gpu, 0) }
     }
 
     pub(super) fn hidden_first_target(&self, gpu: &Gpu) -> Result<Option<Picture>, Diagnostic> {

@@ -11,19 +11,20 @@ choices! {
     Pattern {
         Landscape = "landscape", Sky = "sky", Normals = "normal map", Noise = "noise", Height = "height map",
         Material = "material map", Glyphs = "glyphs", Identity = "identity table", Ramp = "ramp", Cloud = "cloud",
-        Depth = "depth", Grey = "grey", White = "white", Black = "black", Zero = "zero",
+        Matcap = "matcap", Depth = "depth", Grey = "grey", White = "white", Black = "black", Zero = "zero",
     }
 }
 
 impl Pattern {
     pub(crate) fn for_name(name: &Name, is_volume: bool) -> Self {
-        const BY_NAME: [(&str, Pattern); 12] = [
+        const BY_NAME: [(&str, Pattern); 13] = [
             ("noise random dither", Pattern::Noise),
             ("shadow ao ssao occlusion *mask white", Pattern::White),
             ("normal norm bump nrm", Pattern::Normals),
             ("metal rough orm specular gloss brdf", Pattern::Material),
             ("emissi", Pattern::Black),
-            ("env environment sky equirect panorama irradiance hdri", Pattern::Sky),
+            ("matcap", Pattern::Matcap),
+            ("env environment sky skybox skydome equirect panorama irradiance hdri", Pattern::Sky),
             ("height displace terrain", Pattern::Height),
             ("depth", Pattern::Depth),
             ("font glyph sdf msdf", Pattern::Glyphs),
@@ -75,6 +76,11 @@ impl Pattern {
             }
             Self::Depth => {
                 Vec3::splat((0.5 + uv.distance(vec2(0.4, 0.45)).powi(2) * 4.0).min(0.98 - 0.2 * uv.y))
+            }
+            Self::Matcap => {
+                let across = (uv * 2.0 - 1.0) * vec2(1.0, -1.0);
+                let normal = across.extend((1.0 - across.length_squared()).max(0.0).sqrt());
+                Vec3::splat(0.2 + 0.7 * normal.dot(TOWARDS_LIGHT).max(0.0))
             }
             Self::Grey => Vec3::splat(0.5),
             Self::White => Vec3::ONE,
