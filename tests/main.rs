@@ -1,2 +1,16 @@
-#[test]
-fn a() {}
+//! End-to-end tests, through the binary and the window. They are one program, since each would link wgpu.
+
+mod support;
+
+mod command_line;
+mod conventions;
+mod diagnostics;
+mod inputs;
+mod links;
+mod listing;
+mod preview;
+mod real_window;
+mod round_trip;
+mod saving;
+mod scenes;
+mod window;

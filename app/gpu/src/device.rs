@@ -87,7 +87,7 @@ impl Gpu {
         &self.adapters
     }
 
-    pub fn is_lost(&self) -> bool {
+    pub(crate) fn is_lost(&self) -> bool {
         locked(&self.lost).is_some()
     }
 

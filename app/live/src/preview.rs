@@ -146,7 +146,7 @@ impl Worker {
     /// `None` if a newer job made it pointless.
     fn render(&mut self, job: Job) -> Option<Rendered> {
         let is_new_run = self.last.replace(job.clone()).is_some_and(|last| last.run != job.run);
-        self.runner.take_if(|(runner, adapter)| runner.gpu().is_lost() || *adapter != job.adapter);
+        self.runner.take_if(|(_, adapter)| *adapter != job.adapter);
         let runner = match &mut self.runner {
             Some((runner, _)) => runner,
             empty => match Gpu::open(job.adapter.as_deref()) {

@@ -32,3 +32,17 @@ impl Settings {
         serde_json::to_string(self).into_iter().for_each(|text| storage.set_string(KEY, text));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn version_1_settings_open_whole() {
+        let settings: Settings = serde_json::from_str(include_str!("settings-v1.json")).unwrap();
+        assert!(settings.shows_raw_ids && settings.shows_files);
+        assert!(
+            layout::is_open(&settings.layout, Pane::Source) && !layout::is_open(&settings.layout, Pane::Ir)
+        );
+    }
+}

@@ -1,6 +1,6 @@
 //! The menus, the shader in focus and its state, and the adapter.
 
-use egui::{Align, Button, Layout, RichText, Ui};
+use egui::{Align, Button, Layout, RichText, ThemePreference, Ui};
 
 use crate::command::{Action, Command};
 use crate::document::Document;
@@ -65,7 +65,16 @@ fn menus(ui: &mut Ui, settings: &Settings, commands: &mut Vec<Command>) {
         ui.separator();
         items(ui, &[Action::ToggleFiles, Action::Back, Action::Deselect, Action::ResetLayout], commands);
         ui.separator();
-        egui::global_theme_preference_buttons(ui);
+        let mut theme = ui.options(|options| options.theme_preference);
+        for (choice, label) in [
+            (ThemePreference::System, "System theme"),
+            (ThemePreference::Dark, "Dark"),
+            (ThemePreference::Light, "Light"),
+        ] {
+            if ui.radio_value(&mut theme, choice, label).changed() {
+                ui.ctx().set_theme(theme);
+            }
+        }
     });
     ui.menu_button("Run", |ui| items(ui, &[Action::PlayOrPause, Action::Step, Action::Rewind], commands));
 }

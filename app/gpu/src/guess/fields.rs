@@ -46,8 +46,17 @@ impl Habits {
                 }
             }
         }
-        let samples_textures =
-            ir::functions(&ir.module).any(|(id, _)| !ir.function_info(id).sampling_set.is_empty());
+        let is_flat = |ty: &naga::Type| {
+            matches!(
+                ty.inner,
+                TypeInner::Image {
+                    dim: naga::ImageDimension::D2,
+                    class: naga::ImageClass::Sampled { .. },
+                    ..
+                }
+            )
+        };
+        let samples_textures = ir.module.types.iter().any(|(_, ty)| is_flat(ty));
         Self { negated, samples_textures }
     }
 }

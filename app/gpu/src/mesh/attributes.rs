@@ -4,7 +4,7 @@ use glam::{Mat4, Vec3, Vec4, vec2};
 
 use super::Vertex;
 use crate::data::Leaf;
-use crate::guess::{Guess, Name, Setting, Space, TOWARDS_LIGHT, guess, matrix_column};
+use crate::guess::{Guess, Name, Setting, TOWARDS_LIGHT, guess, matrix_column};
 use crate::plan::Varying;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -157,7 +157,7 @@ impl Attribute {
                 }
             }
             Meaning::Colour => vertex.colour.unwrap_or_else(|| {
-                let varied = if setting.space == Space::World {
+                let varied = if vertex.normal != Vec3::Z || vertex.position.z != 0.0 {
                     vertex.position * 0.5 + 0.5
                 } else {
                     vertex.uv.extend(1.0 - vertex.uv.x)

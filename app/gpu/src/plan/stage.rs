@@ -7,7 +7,7 @@ use naga::{
     Binding, BuiltIn, EntryPoint, GlobalVariable, Handle, Interpolation, Sampling, ShaderStage, Type,
     TypeInner,
 };
-use shaderscope_inspect::ir::{FunctionId, Ir, Names, Node};
+use shaderscope_inspect::ir::{self, FunctionId, Ir, Names, Node, walk};
 use shaderscope_inspect::{Inspection, Location};
 
 use crate::data::Leaf;
@@ -143,6 +143,17 @@ impl Stage {
         self.bound_inputs()
             .chain(self.bound_outputs())
             .any(|bound| *bound.binding == Binding::BuiltIn(wanted))
+    }
+
+    /// naga's own `may_kill` leaves out a discard in uniform control flow.
+    pub(crate) fn may_discard(&self) -> bool {
+        let mut discards = false;
+        for (_, function) in ir::functions(&self.ir().module) {
+            walk::statements(&function.body, &mut |_, statement, _| {
+                discards |= matches!(statement, naga::Statement::Kill)
+            });
+        }
+        discards
     }
 
     pub(crate) fn names(&self) -> Names<'_> {

@@ -13,7 +13,7 @@ use super::values::{Base, BufferData, Values};
 use super::{Context, Rejected, lengths};
 use crate::data::Shape;
 use crate::guess::{Name, Setting, Space};
-use crate::plan::{Kind, Plan, Resource, TextureKind};
+use crate::plan::{Kind, Plan, Resource, Stage, TextureKind};
 use crate::scene::{Compare, Filter, Sampler, Wrap};
 use crate::texture::{Pattern, Recipe, Wanted};
 use crate::{Colour, Gpu};
@@ -303,6 +303,13 @@ impl Binder<'_> {
         bind(TextureSource::MadeUp(recipe))
     }
 
+    /// A surface's texture may tile, and a screen's must not wrap at its edges.
+    fn is_on_a_solid(&self) -> bool {
+        let has_normals =
+            |stage: &Stage| stage.inputs().iter().any(|input| Name::new(&input.name).matches("norm"));
+        self.setting.space == Space::World && self.plan.stages().any(has_normals)
+    }
+
     fn sampler(&self, resource: &Resource, compares: bool) -> Bound {
         let chosen =
             resource.entry_in(&self.context.scene.samplers).map(|(_, chosen)| *chosen).unwrap_or_default();
@@ -312,8 +319,7 @@ impl Binder<'_> {
             None if name.matches("nearest point") => Filter::Nearest,
             filter => filter.unwrap_or(Filter::Linear),
         };
-        let repeats =
-            name.matches("repeat wrap") || self.setting.space == Space::World && !name.matches("clamp");
+        let repeats = name.matches("repeat wrap") || self.is_on_a_solid() && !name.matches("clamp");
         let wrap = chosen.wrap.unwrap_or(if repeats { Wrap::Repeat } else { Wrap::Clamp });
         // A made-up shadow map occludes nothing, whichever way its depth runs.
         let has_real_map = self

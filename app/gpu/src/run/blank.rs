@@ -103,7 +103,7 @@ fn why_nothing_was_drawn(
         by_vertex("every triangle is culled")
     } else if !draws(as_chosen)? {
         by_vertex("every pixel failed the depth test")
-    } else if draw.fragment.info().may_kill {
+    } else if draw.fragment.may_discard() {
         because("every pixel was discarded").at(draw.fragment.location())
     } else if draw.fragment.has_built_in(naga::BuiltIn::FragDepth) {
         because("every pixel failed the depth test, with the depth that the shader wrote")

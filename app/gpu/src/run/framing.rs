@@ -35,6 +35,8 @@ pub(super) struct Framing {
     pub(super) instances: u32,
     /// Shrinks a mesh that is drawn many times.
     pub(super) scale: f32,
+    /// A stand-in's quad covers the frame, wherever the camera is.
+    pub(super) fills_frame: bool,
 }
 
 fn quad_from_strip() -> Vertices {
@@ -90,6 +92,8 @@ struct Trials<'a> {
     program: &'a Program,
     step: &'a DrawStep,
     moment: Moment,
+    /// Whether drawing nothing may be the fault of our guesses.
+    is_in_doubt: bool,
 }
 
 impl Trials<'_> {
@@ -128,7 +132,9 @@ impl Trials<'_> {
         for vertices in orders.into_iter().filter(|_| first.share <= 0.95 * first.bounds) {
             let found = self.run(&Framing { vertices: vertices.clone(), ..single.clone() })?;
             // The other half adds area within the same bounds. Anything else is a stray triangle.
-            if found.share > first.share * gain && (found.bounds < first.bounds * 1.3 || first.share == 0.0) {
+            if found.share > first.share * gain
+                && (found.bounds < first.bounds * 1.3 || first.share == 0.0 && self.is_in_doubt)
+            {
                 chosen = (vertices, found);
                 break;
             }
@@ -149,17 +155,23 @@ pub(super) fn choose(
     let (Some(draw), Some(step)) = (&plan.draw, &program.draw) else {
         let is_3d = plan.resources.list.iter().any(|resource| resource.fields.follows(Source::uses_camera));
         let space = if is_3d { Space::World } else { Space::Clip };
-        return Ok((Framing { space, vertices: counted(0), instances: 0, scale: 1.0 }, true));
+        return Ok((
+            Framing { space, vertices: counted(0), instances: 0, scale: 1.0, fills_frame: false },
+            true,
+        ));
     };
-    let trials = Trials { context, program, step, moment: Moment { size: TRIAL_SIZE, ..moment } };
+    let is_in_doubt = rests_on_guesses(context, plan, draw, step);
+    let mut trials =
+        Trials { context, program, step, moment: Moment { size: TRIAL_SIZE, ..moment }, is_in_doubt };
     let mut candidates = candidates(context, plan, draw, step);
-    let mut is_in_doubt = rests_on_guesses(context, plan, draw, step);
+
     if is_in_doubt {
         // If the user's own values draw nothing, that is the answer.
         let session = trials.session(&candidates[0])?;
-        is_in_doubt = !plan.resources.indices_used_by(&draw.vertex).any(|index| session.is_edited(index));
+        trials.is_in_doubt =
+            !plan.resources.indices_used_by(&draw.vertex).any(|index| session.is_edited(index));
     }
-    if candidates.len() == 1 && !is_in_doubt && trials.other_orders(&candidates[0]).0.is_empty() {
+    if candidates.len() == 1 && !trials.is_in_doubt && trials.other_orders(&candidates[0]).0.is_empty() {
         return Ok((candidates.remove(0), true));
     }
 
@@ -171,7 +183,7 @@ pub(super) fn choose(
         }
         best = std::cmp::max_by_key(trials.settle_order(framing)?, best, |(_, coverage)| coverage.grade());
     }
-    Ok((best.0, best.1.share > SPECK || !is_in_doubt))
+    Ok((best.0, best.1.share > SPECK || !trials.is_in_doubt))
 }
 
 /// Whether a vertex shader that the user did not ask for reads values that we know little about.
@@ -229,20 +241,7 @@ fn candidates(context: &Context, plan: &Plan, draw: &Draw, step: &DrawStep) -> V
     });
     let has_inputs = !attributes.is_empty() || plan.resources.used_by(&draw.vertex).next().is_some();
     let spaces: &[Space] = match () {
-        () if draw.vertex.is_stand_in
-            && (is_lit || has(Meaning::Position) && any_follows(Source::uses_camera)) =>
-        {
-            &[Space::World]
-        }
-        () if draw.vertex.is_stand_in || !has_inputs => {
-            if any_follows(Source::uses_camera) && !any_follows(|source| source == Source::Projection)
-                || attributes.is_empty()
-            {
-                &[Space::World]
-            } else {
-                &[Space::Clip]
-            }
-        }
+        () if draw.vertex.is_stand_in || !has_inputs => &[Space::World],
         () if projects && !is_flat => &[Space::World, Space::Pixels, Space::Clip],
         () if projects || knows_pixels && positions().next().is_some() => {
             &[Space::Pixels, Space::Clip, Space::World]
@@ -262,7 +261,13 @@ fn candidates(context: &Context, plan: &Plan, draw: &Draw, step: &DrawStep) -> V
     let framing = |&space: &Space| {
         let solid = match space {
             Space::World if is_lit => Solid::Sphere,
-            Space::World if draw.vertex.is_stand_in && !has(Meaning::Position) || is_flat => Solid::Quad,
+            Space::World
+                if draw.vertex.is_stand_in
+                    && !(has(Meaning::Position) && any_follows(Source::uses_camera))
+                    || is_flat =>
+            {
+                Solid::Quad
+            }
             Space::World if has_sky && !draw.vertex.is_stand_in || !is_lit => Solid::Cube,
             Space::Clip if is_lit && !is_flat => Solid::Sphere,
             _ => Solid::Quad,
@@ -277,18 +282,15 @@ fn candidates(context: &Context, plan: &Plan, draw: &Draw, step: &DrawStep) -> V
             _ => counted(3),
         };
         let instances = if is_scattered { MANY_INSTANCES } else { 1 };
-        Framing { space, vertices, instances, scale: if is_scattered { 0.25 } else { 1.0 } }
+        let fills_frame =
+            draw.vertex.is_stand_in && vertices == Vertices::Mesh(MeshChoice::Solid(Solid::Quad));
+        Framing { space, vertices, instances, scale: if is_scattered { 0.25 } else { 1.0 }, fills_frame }
     };
     let mut framings: Vec<_> = spaces.iter().map(framing).collect();
     if has_mesh && let Some(index) = framings.iter().position(|framing| framing.space == Space::Pixels) {
         // A quad is in pixels itself, or is the unit square of a rectangle that is.
         let scale = if is_scattered { 1.0 } else { 0.25 };
         framings.insert(index + 1, Framing { scale, ..framings[index].clone() });
-    }
-    if draw.vertex.is_stand_in
-        && context.scene.mesh.as_ref().is_some_and(|mesh| *mesh != MeshChoice::Solid(Solid::Quad))
-    {
-        framings[0].space = Space::World;
     }
     framings
 }

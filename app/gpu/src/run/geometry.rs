@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use glam::{Vec3, vec3};
+use glam::{Mat4, Vec3, vec3};
 use naga::ScalarKind;
 use shaderscope_inspect::{Code, Diagnostic};
 use wgpu::{BufferUsages, VertexFormat, VertexStepMode};
@@ -127,7 +127,10 @@ impl Geometry {
         }
         check(mesh.indices.len())?;
 
-        let to_clip = setting.view_projection();
+        let to_clip = match framing.fills_frame {
+            true => Mat4::from_scale(vec3(1.0, setting.convention.top(), 1.0)),
+            false => setting.view_projection(),
+        };
         let unused = Vertex::default();
         let buffers = STEP_MODES.map(|mode| {
             let attributes: Vec<_> = with_step_mode(&step.vertex.attributes, mode).collect();

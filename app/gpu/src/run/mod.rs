@@ -79,7 +79,7 @@ impl Runner {
     }
 
     /// Gets ready to run `shaders`: one file, or two that make one pipeline. A simulation keeps its
-    /// state if only the values of its inputs have changed.
+    /// state if only the values of its inputs have changed. A device that was lost is opened again.
     pub fn prepare(
         &mut self,
         shaders: &[Arc<Inspection>],
@@ -87,6 +87,11 @@ impl Runner {
         moment: Moment,
         files: &dyn Files,
     ) -> Result<(), Diagnostic> {
+        if self.gpu.is_lost() {
+            let reopened = Gpu::open(Some(&self.gpu.name()))
+                .map_err(|cause| Diagnostic::error(Code::Unsupported, cause.to_string()))?;
+            *self = Self::new(reopened);
+        }
         let context = Context { gpu: &self.gpu, scene, files, library: &self.library };
         let kept = self.program.take().filter(|(program, _)| program.is_for(shaders, scene));
         let previous = self.session.take().filter(|_| kept.is_some());

@@ -38,6 +38,7 @@ pub(super) struct Drawing {
 pub(super) struct Session {
     pub(super) scene: Scene,
     pub(super) setting: Setting,
+    pub(super) fills_frame: bool,
     pub(super) bindings: Bindings,
     pub(super) dispatches: Vec<([wgpu::BindGroup; 2], [u32; 3])>,
     pub(super) drawing: Option<Drawing>,
@@ -106,6 +107,7 @@ impl Session {
         Ok(Self {
             scene,
             setting,
+            fills_frame: framing.fills_frame,
             bindings,
             dispatches,
             drawing,

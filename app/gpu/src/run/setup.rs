@@ -213,8 +213,8 @@ impl Setup {
         outputs.extend(
             varyings.map(|varying| varying.name).filter(|name| !outputs.contains(name)).collect::<Vec<_>>(),
         );
-        let is_placed_by_camera = plan.draw.as_ref().is_some_and(|draw| draw.vertex.is_stand_in)
-            && session.setting.space == Space::World;
+        let is_placed_by_camera =
+            plan.draw.as_ref().is_some_and(|draw| draw.vertex.is_stand_in) && !session.fills_frame;
         let has_rays = program
             .draw
             .iter()

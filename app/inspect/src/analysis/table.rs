@@ -107,7 +107,7 @@ impl Table {
                 "Assignable global" Code 16, "Requires" Words 14,
             ],
             Self::Functions => columns![
-                "Function" Code 16, "Stage" Words 9, "Uniform" Words 8, "Varies with" Code 12, "May discard" Words 11,
+                "Function" Code 16, "Stage" Words 9, "Uniform" Words 8, "Varies with" Code 12, "May kill" Words 11,
                 "Global uses" Code 34, "Sampling pairs" Code 24, "Requires" Words 14, "Available stages" Words 60,
             ],
             Self::Globals => columns![

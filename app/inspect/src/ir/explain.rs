@@ -57,7 +57,8 @@ pub(crate) fn explain(
     diagnostic.location = culprit.or(innermost).or(whole_function).map(locate);
 
     let mut described = Vec::new();
-    for &id in &explainer.culprits {
+    let names_types = diagnostic.message.contains("(of type ");
+    for &id in explainer.culprits.iter().filter(|_| !names_types) {
         let mut parts = vec![id];
         super::walk::operands(id.get(module), |_, &handle| parts.push(ExprId { handle, ..id }));
         let is_only_culprit = explainer.culprits.len() == 1 || Some(&id) == explainer.culprits.first();
@@ -105,7 +106,12 @@ impl<'a> Explainer<'a> {
     fn message(&mut self, error: &ValidationError) -> String {
         let mut lines: Vec<_> =
             causes(error).iter().map(|line| self.name_handles(&plain_types(line))).collect();
-        let cause = lines.pop().unwrap_or_default();
+        let mut cause = lines.pop().unwrap_or_default();
+        if let Some(ty) =
+            cause.strip_prefix("The `return` expression None does not match the declared return type ")
+        {
+            cause = format!("The function can end without returning its {ty}");
+        }
         if let Some(function) = self.function.filter(|_| !lines.is_empty()) {
             lines[0] = format!("function `{}`", Names(self.module).function(function));
         }

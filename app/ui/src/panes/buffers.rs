@@ -164,8 +164,11 @@ impl BuffersPane {
         let (first, palette) = (self.page * PAGE, theme::palette(ui));
         ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
         egui::ScrollArea::horizontal().id_salt(&section.name).auto_shrink(false).show(ui, |ui| {
-            let mut table =
-                TableBuilder::new(ui).sense(Sense::CLICK).auto_shrink(false).min_scrolled_height(0.0);
+            let mut table = TableBuilder::new(ui)
+                .cell_layout(egui::Layout::left_to_right(egui::Align::Center))
+                .sense(Sense::CLICK)
+                .auto_shrink(false)
+                .min_scrolled_height(0.0);
             table = table.column(Column::exact(70.0)).columns(Column::exact(116.0), fields.len());
             if let Some(row) = wanted {
                 table = table.scroll_to_row(row % PAGE, Some(egui::Align::Center));

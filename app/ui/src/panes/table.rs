@@ -95,6 +95,7 @@ impl TablePane {
         ui.visuals_mut().widgets.hovered.bg_fill = palette.header;
         egui::ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
             let mut builder = TableBuilder::new(ui)
+                .cell_layout(egui::Layout::left_to_right(egui::Align::Center))
                 .sense(Sense::CLICK)
                 .resizable(true)
                 .auto_shrink(false)

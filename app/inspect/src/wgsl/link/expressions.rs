@@ -195,10 +195,11 @@ impl FunctionLinker<'_, '_> {
         }
 
         let is_value = self.outer.names.get(word).is_some_and(|name| name.is_value);
-        self.outer.mention();
         if !is_value && !matches!(word, "" | "true" | "false") {
+            self.outer.cursor.advance();
             return self.call(start);
         }
+        self.outer.mention();
         let range = self.outer.cursor.since(start);
         let mut operand = self.produce(self.index.spanning(range), range, &[]);
         if let Some(&Expression::GlobalVariable(global)) =
