@@ -76,7 +76,7 @@ impl CodeView {
         self.wanted = Some((index, depth as f32 * INDENT + column as f32 * Self::character_width(ui)));
     }
 
-    fn wanted_offset(&mut self, size: Vec2, gutter: f32) -> Option<Vec2> {
+    fn wanted_offset(&mut self, size: Vec2, gutter: f32, count: usize) -> Option<Vec2> {
         let (index, x) = self.wanted.take()?;
         let view = Rect::from_min_size(self.viewport.map_or(Pos2::ZERO, |viewport| viewport.min), size);
         let (x, y) = (x + gutter, index as f32 * CODE_ROW);
@@ -90,7 +90,7 @@ impl CodeView {
         };
         let is_in_view = view.top() <= y && y + 2.0 * CODE_ROW <= view.bottom();
         let top = if is_in_view { view.top() } else { ((y - size.y / 2.0) / CODE_ROW).round() * CODE_ROW };
-        Some(vec2(left, top).max(Vec2::ZERO))
+        Some(vec2(left, top.min((count + 1) as f32 * CODE_ROW - size.y)).max(Vec2::ZERO))
     }
 
     /// `digits` is the width of the line numbers, or 0 for an outline.
@@ -105,7 +105,7 @@ impl CodeView {
         let character = Self::character_width(ui);
         let gutter = if digits == 0 { FOLD_WIDTH + 4.0 } else { digits as f32 * character + 18.0 };
         let mut area = egui::ScrollArea::both().id_salt(name).auto_shrink(false);
-        if let Some(offset) = self.wanted_offset(ui.available_size(), gutter) {
+        if let Some(offset) = self.wanted_offset(ui.available_size(), gutter, count) {
             area = area.scroll_offset(offset);
         }
         let (mut events, mut hovered, mut row) = (Events::default(), None, Row::default());
