@@ -113,7 +113,7 @@ fn each_read_of_a_variable_is_its_own_load() {
 fn an_instruction_leads_back_to_its_text() {
     let (inspection, selection) = click("fn f(a: f32) -> f32 { return cos(a) * $0sin(a); }");
     let back = Selection::of_instruction(&inspection, selection.instruction.unwrap());
-    assert_eq!(inspection.source.as_ref().unwrap().slice(back.range.unwrap()), "sin(a)");
+    assert_eq!(inspection.sources.slice(back.range.unwrap()), "sin(a)");
 }
 
 #[test]

@@ -30,7 +30,7 @@ impl Watching {
             lines.for_each(|line| _ = sender.send(serde_json::from_str(&line).unwrap()))
         });
         let watching = Self { folder, reports, _process: Running(child) };
-        watching.expect("`first`");
+        watching.expect("first");
         watching
     }
 
@@ -126,4 +126,17 @@ fn a_new_file_in_a_watched_folder() {
     watching.expect("`second`");
     watching.folder.write("src/deeper/c.wgsl", content("third"));
     watching.expect("`third`");
+}
+
+#[test]
+fn an_include_that_changes_goes_and_comes_back() {
+    let root = "#version 450\n#include \"lib/a.glsl\"\nvoid main() {}";
+    let folder = Folder::new().and("a.comp", root).and("lib/a.glsl", "int a = first;");
+    let watching = Watching::start(folder, "a.comp");
+    watching.folder.write("lib/a.glsl", "int a = second;");
+    watching.expect("second");
+    fs::remove_dir_all(watching.folder.path("lib")).unwrap();
+    watching.expect("import");
+    watching.folder.write("lib/a.glsl", "int a = 1;");
+    watching.expect("[]");
 }

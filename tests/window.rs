@@ -34,13 +34,14 @@ fn is_selected(node: &Node) -> bool {
 
 impl Window {
     pub(crate) fn open(paths: Vec<PathBuf>) -> Self {
+        shaderscope_inspect::helper::use_program(env!("CARGO_BIN_EXE_shaderscope").into());
         let launch = Launch { paths, ..Launch::default() };
         let mut window = Self(
             Harness::builder()
                 .with_size(vec2(1600.0, 1000.0))
                 .build_eframe(|creation| App::new(creation, launch, ASSETS).unwrap()),
         );
-        window.find(" ms");
+        window.find("Source");
         window
     }
 
@@ -284,4 +285,34 @@ fn a_closed_pane_comes_back() {
         window.until("the pane", |window| window.matching("IR: ").is_some() == is_open);
         window.0.key_press(Key::Escape);
     }
+}
+
+#[test]
+fn glsl_has_a_tree_file_tabs_defines_and_translations() {
+    let shader = "#version 450\n#include \"tone.glsl\"\nlayout(location = 0) out vec4 colour;\nvoid main() {\n  colour = vec4(tone(2.0));\n}";
+    let included =
+        "float tone(float level) {\n#ifdef DARK\n  level = log(level);\n#endif\n  return sqrt(level);\n}";
+    let folder = Folder::new().and("a.frag", shader).and("tone.glsl", included);
+    let mut window = Window::open(vec![folder.path("a.frag")]);
+    window.click_word(" Sqrt ", "Sqrt");
+    assert_eq!(window.selected("Source"), "return sqrt(level);");
+    window.click("AST");
+    window.click_word("AST: move second child", "move");
+    assert_eq!(window.selected("Source"), "colour = vec4(tone(2.0));");
+
+    window.click("Options");
+    window.click("DARK");
+    window.find(" Log ");
+    window.click("Translation");
+    window.find("metal::log");
+}
+
+#[test]
+fn an_unknown_name_offers_the_file_that_defines_it() {
+    let folder = Folder::with(&fragment("", "vec4f(LEVEL)")).and("common.wgsl", "const LEVEL = 0.25;");
+    let mut window = Window::on(&folder);
+    window.click("Problems");
+    window.click("Prepend common.wgsl");
+    window.point_at_the_picture();
+    window.find("0.25  0.25  0.25  0.25");
 }

@@ -1,12 +1,12 @@
 //! The command line. Scripts depend on these names: add to them, and rename nothing.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
-use shaderscope_inspect::{Language, Options};
+use shaderscope_gpu::Scene;
+use shaderscope_inspect::{Disk, GlslCompiler, Language, Options, Stage, Target};
 
-use crate::scene_options::{SceneOptions, numbers};
+use crate::scene_options::{SceneOptions, choice, numbers, pair};
 
 #[derive(Parser)]
 #[command(version, about, args_conflicts_with_subcommands = true)]
@@ -22,11 +22,11 @@ pub(crate) struct Window {
     /// Shaders or folders to open in the window. With none, it shows the built-in examples
     #[arg(value_name = "FILE|DIR")]
     pub(crate) paths: Vec<PathBuf>,
-    #[command(flatten)]
-    pub(crate) input: Input,
     /// The adapter whose name contains this
     #[arg(long, value_name = "NAME")]
     pub(crate) adapter: Option<String>,
+    #[command(flatten)]
+    pub(crate) input: Input,
 }
 
 #[derive(Subcommand)]
@@ -35,39 +35,91 @@ pub(crate) enum Command {
     Check(Check),
     /// Print the IR tree
     Ir(Ir),
+    /// Print glslang's syntax tree, for GLSL and HLSL
+    Ast(Ast),
     /// Print the SPIR-V listing, as spirv-dis would
     Spirv(Spirv),
     /// Print the analysis tables
     Analyze(Analyze),
+    /// Print the shader in another language
+    Translate(Translate),
     /// Run a shader on the GPU, with made-up inputs where you give none
     Run(Box<Run>),
 }
 
 /// How to read a shader.
 #[derive(Args)]
+#[command(next_help_heading = "Reading the shader")]
 pub(crate) struct Input {
+    /// Define a name. The value false leaves it undefined
+    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
+    defines: Vec<String>,
+    /// Look for includes and imports here too
+    #[arg(short = 'I', value_name = "DIR")]
+    include: Vec<PathBuf>,
     /// Otherwise told from the file's name and content
-    #[arg(long, value_parser = language())]
+    #[arg(long, value_parser = choice::<Language>())]
     language: Option<Language>,
-    /// An entry point to run. Repeat it for a pair, or for several compute shaders in order
+    /// For GLSL and HLSL. Otherwise told from the file's name and content
+    #[arg(long, value_parser = choice::<Stage>())]
+    stage: Option<Stage>,
+    /// An entry point. Repeat it for a pair, or for several compute shaders in order
     #[arg(long = "entry", value_name = "NAME")]
-    pub(crate) entries: Vec<String>,
-    /// Saved inputs [default: FILE.scene.toml beside the shader]
+    entries: Vec<String>,
+    /// The front end for GLSL [default: glslang]
+    #[arg(long, value_parser = choice::<GlslCompiler>())]
+    compiler: Option<GlslCompiler>,
+    /// Put this file before the shader, as its application would
+    #[arg(long, value_name = "FILE")]
+    prepend: Vec<PathBuf>,
+    /// Fill in a placeholder, as its application would
+    #[arg(long, value_name = "TEXT=VALUE", allow_hyphen_values = true, value_parser = pair(|value| Ok(value.to_owned())))]
+    replace: Vec<(String, String)>,
+    /// Saved inputs and options [default: FILE.scene.toml beside the shader]
     #[arg(long, value_name = "FILE")]
     pub(crate) scene: Option<PathBuf>,
 }
 
 impl Input {
     pub(crate) fn options(&self) -> Options {
-        Options { language: self.language }
+        let define = |text: &String| {
+            text.split_once('=')
+                .map_or((text.clone(), String::new()), |(name, value)| (name.to_owned(), value.to_owned()))
+        };
+        Options {
+            language: self.language,
+            stage: self.stage,
+            compiler: self.compiler,
+            optimize: false,
+            include: self.include.clone(),
+            prepend: self.prepend.clone(),
+            defines: self.defines.iter().map(define).collect(),
+            replace: self.replace.iter().cloned().collect(),
+            entries: self.entries.clone(),
+        }
+    }
+
+    /// With the options of the shader's scene under them.
+    pub(crate) fn options_for(&self, shader: &Path) -> Options {
+        let scene = self.scene.clone().unwrap_or_else(|| Scene::path_beside(shader));
+        shaderscope_live::options_for(&scene, &self.options(), &Disk)
     }
 }
 
-fn language() -> impl TypedValueParser<Value = Language> {
-    let find = |name: String| {
-        Language::ALL.into_iter().find(|language| language.name() == name).ok_or("no such language")
-    };
-    PossibleValuesParser::new(Language::ALL.map(Language::name)).try_map(find)
+#[derive(Args)]
+pub(crate) struct Ast {
+    pub(crate) file: PathBuf,
+    #[command(flatten)]
+    pub(crate) input: Input,
+}
+
+#[derive(Args)]
+pub(crate) struct Translate {
+    pub(crate) file: PathBuf,
+    #[arg(long, value_parser = choice::<Target>())]
+    pub(crate) to: Target,
+    #[command(flatten)]
+    pub(crate) input: Input,
 }
 
 #[derive(Args)]
@@ -103,6 +155,9 @@ pub(crate) struct Spirv {
     /// Show ids as numbers
     #[arg(long)]
     pub(crate) raw_id: bool,
+    /// List the module as spirv-opt -O leaves it
+    #[arg(long)]
+    pub(crate) optimize: bool,
     /// Also write the binary
     #[arg(short, value_name = "OUT.spv")]
     pub(crate) output: Option<PathBuf>,

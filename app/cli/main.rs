@@ -9,7 +9,7 @@ mod scene_options;
 use std::process::ExitCode;
 
 use clap::Parser;
-use shaderscope_inspect::guard;
+use shaderscope_inspect::{guard, helper};
 
 use arguments::{Arguments, Command};
 use output::Outcome;
@@ -20,6 +20,10 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 const WRONG_CALL: u8 = 2;
 
 fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|argument| argument == helper::ARGUMENT) {
+        _ = helper::serve();
+        return ExitCode::SUCCESS;
+    }
     let Arguments { command, window } = Arguments::parse();
     let result = match command {
         None => commands::window(window),

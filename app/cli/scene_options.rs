@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::Value;
-use shaderscope_gpu::scene::{Blend, Choice, Compare, Cull, MeshChoice, Topology};
+use shaderscope_gpu::scene::{Blend, Compare, Cull, MeshChoice, Topology};
 use shaderscope_gpu::{Colour, Convention, Scene, Solid, Source};
+use shaderscope_inspect::Choice;
 
 #[derive(Args)]
 #[command(next_help_heading = "Inputs and pipeline")]
@@ -91,12 +92,14 @@ impl SceneOptions {
     }
 }
 
-fn choice<T: Choice + Send + Sync>() -> impl TypedValueParser<Value = T> {
+pub(crate) fn choice<T: Choice + Send + Sync>() -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(T::ALL.iter().map(|choice| choice.name()))
         .try_map(|name| T::from_name(&name).ok_or("no such value"))
 }
 
-fn pair<T>(value: fn(&str) -> Result<T, String>) -> impl Fn(&str) -> Result<(String, T), String> + Clone {
+pub(crate) fn pair<T>(
+    value: fn(&str) -> Result<T, String>,
+) -> impl Fn(&str) -> Result<(String, T), String> + Clone {
     move |text| {
         let (name, rest) = text.split_once('=').ok_or("expected a name, `=` and a value")?;
         Ok((name.trim().to_owned(), value(rest)?))

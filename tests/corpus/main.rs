@@ -1,6 +1,7 @@
 //! `./dev corpus DIR`: puts every shader below a folder through every command, compares listings with
 //! `spirv-dis`, and prints the pass counts. It fails on a crash or on a listing that differs.
 
+mod compiled;
 mod tally;
 
 use std::path::{Path, PathBuf};
@@ -8,21 +9,29 @@ use std::process::{Command, ExitCode, Output};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::Value;
-use shaderscope_inspect::Disk;
+use shaderscope_gpu::{Gpu, Runner};
+use shaderscope_inspect::{Disk, Language, guard, helper};
 
 use tally::{Tally, Verdict};
 
 fn main() -> ExitCode {
+    helper::use_program(env!("CARGO_BIN_EXE_shaderscope").into());
     let roots: Vec<_> = std::env::args_os().skip(1).map(PathBuf::from).collect();
     let shaders = shaderscope_live::shaders_in(&roots, &Disk);
     let (next, tally) = (AtomicUsize::new(0), Tally::default());
     std::thread::scope(|scope| {
         for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
-            scope.spawn(|| {
+            let work = || {
+                let mut runner = Runner::new(Gpu::open(None).expect("there is an adapter"));
                 while let Some(path) = shaders.get(next.fetch_add(1, Ordering::Relaxed)) {
-                    Trial { path, tally: &tally }.everything();
+                    let trial = Trial { path, tally: &tally };
+                    match Language::from_path(path) {
+                        Some(Language::Glsl | Language::Hlsl) => trial.in_process(&mut runner),
+                        _ => trial.everything(),
+                    }
                 }
-            });
+            };
+            guard::compiler_thread("trials").spawn_scoped(scope, work).expect("a thread starts");
         }
     });
     if tally.print() && !shaders.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
@@ -73,7 +82,7 @@ impl Trial<'_> {
     fn everything(&self) {
         let (_, checked) = self.json("check", &[]);
         let has_ir = checked["has"]["ir"] == true;
-        self.count("files with IR", has_ir, &checked);
+        self.count("WGSL and SPIR-V files with IR", has_ir, &checked);
         if has_ir || checked["has"]["spirv"] == true {
             self.count(
                 "files with IR or SPIR-V that have a listing",
@@ -88,9 +97,13 @@ impl Trial<'_> {
             self.shaderscope("run", &[]);
             return;
         }
-        for (command, option) in
-            [("ir", "--compact"), ("analyze", "--csv"), ("analyze", "--ron"), ("spirv", "--json")]
-        {
+        for (command, option) in [
+            ("ir", "--compact"),
+            ("analyze", "--csv"),
+            ("analyze", "--ron"),
+            ("spirv", "--json"),
+            ("translate", "--to=msl"),
+        ] {
             self.shaderscope(command, &[option]);
         }
         self.shaderscope("analyze", &[]);
@@ -102,7 +115,7 @@ impl Trial<'_> {
         {
             let (ran, report) =
                 self.json("run", &["--size", "64x64", "--entry", entry["name"].as_str().unwrap_or_default()]);
-            self.count("entry points that run", ran, &report);
+            self.count("WGSL and SPIR-V entry points that run", ran, &report);
         }
     }
 
@@ -111,23 +124,29 @@ impl Trial<'_> {
         let name = binary.path().to_str().expect("its name is text");
         for style in [&[][..], &["--raw-id"]] {
             let ours = self.shaderscope("spirv", &[style, &["-o", name]].concat());
-            let theirs =
-                Command::new("spirv-dis").args(style).arg(name).output().expect("spirv-dis is installed");
-            if !ours.status.success() || !theirs.status.success() {
-                return;
+            if ours.status.success() {
+                self.compare_with_spirv_dis(&ours.stdout, binary.path(), style);
             }
-            let (ours, theirs) = (tokens(&ours.stdout), tokens(&theirs.stdout));
-            let difference =
-                (0..ours.len().max(theirs.len())).find(|&index| ours.get(index) != theirs.get(index));
-            let describe = |index| {
-                Verdict::Broken(format!("{:?} where spirv-dis has {:?}", ours.get(index), theirs.get(index)))
-            };
-            self.tally.record(
-                "listings that match spirv-dis",
-                self.path,
-                difference.map_or(Verdict::Pass, describe),
-            );
         }
+    }
+
+    fn compare_with_spirv_dis(&self, ours: &[u8], binary: &Path, style: &[&str]) {
+        let theirs =
+            Command::new("spirv-dis").args(style).arg(binary).output().expect("spirv-dis is installed");
+        if !theirs.status.success() {
+            return;
+        }
+        let (ours, theirs) = (tokens(ours), tokens(&theirs.stdout));
+        let difference =
+            (0..ours.len().max(theirs.len())).find(|&index| ours.get(index) != theirs.get(index));
+        let describe = |index| {
+            Verdict::Broken(format!("{:?} where spirv-dis has {:?}", ours.get(index), theirs.get(index)))
+        };
+        self.tally.record(
+            "listings that match spirv-dis",
+            self.path,
+            difference.map_or(Verdict::Pass, describe),
+        );
     }
 }
 

@@ -13,7 +13,7 @@ use crate::output::{self, Outcome};
 const WIDEST_COLUMN: usize = 56;
 
 pub(super) fn analyze(arguments: &Analyze) -> anyhow::Result<Outcome> {
-    let inspection = super::load(&arguments.file, &arguments.input);
+    let inspection = super::load(&arguments.file, &arguments.input.options_for(&arguments.file));
     let ir = match &inspection.ir {
         Ok(ir) => ir,
         Err(missing) => return super::fail_for_lack(missing, arguments.json),

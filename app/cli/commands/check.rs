@@ -19,8 +19,8 @@ pub(super) fn check(arguments: Check) -> anyhow::Result<Outcome> {
     ensure!(!shaders.is_empty(), "there is no shader in {}", arguments.paths[0].display());
     let mut outcome = Outcome::Done;
     for path in shaders {
-        let mut inspection = inspect(&path, &arguments.input.options(), &Disk);
-        inspection.check_listing();
+        let mut inspection = inspect(&path, &arguments.input.options_for(&path), &Disk);
+        inspection.check();
         print(&inspection, arguments.json)?;
         let errors = inspection.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
         outcome = errors.map(Outcome::of_failure).fold(outcome, Outcome::max);

@@ -8,9 +8,6 @@ use shaderscope_inspect::{Location, Row};
 use crate::arguments::Ir;
 use crate::output::{self, Outcome};
 
-/// Past this, rows are no longer indented further, or a long chain would print a quadratic amount.
-const DEEPEST_INDENT: usize = 100;
-
 #[derive(Serialize)]
 struct Tree {
     rows: Vec<TreeRow>,
@@ -24,7 +21,7 @@ struct TreeRow {
 }
 
 pub(super) fn ir(arguments: &Ir) -> anyhow::Result<Outcome> {
-    let inspection = super::load(&arguments.file, &arguments.input);
+    let inspection = super::load(&arguments.file, &arguments.input.options_for(&arguments.file));
     let (ir, tree) = match inspection.tree() {
         Ok(found) => found,
         Err(missing) => return super::fail_for_lack(missing, arguments.json),
@@ -47,7 +44,7 @@ pub(super) fn ir(arguments: &Ir) -> anyhow::Result<Outcome> {
                 out,
                 "{:1$}{2}",
                 "",
-                (branch.depth as usize).min(DEEPEST_INDENT) * 2,
+                (branch.depth as usize).min(output::DEEPEST_INDENT) * 2,
                 output::inert(&row.text)
             )?;
         }

@@ -1,19 +1,21 @@
 //! One module for each command.
 
 mod analyze;
+mod ast;
 mod check;
 mod ir;
 mod run;
 mod spirv;
+mod translate;
 
 use std::path::Path;
 
 use anyhow::{anyhow, ensure};
 use serde_json::json;
-use shaderscope_inspect::{Diagnostic, Disk, Inspection, Missing, Severity, inspect};
+use shaderscope_inspect::{Diagnostic, Disk, Inspection, Missing, Options, Severity, inspect};
 use shaderscope_ui::Launch;
 
-use crate::arguments::{Command, Input, Window};
+use crate::arguments::{Command, Window};
 use crate::assets::ASSETS;
 use crate::output::{self, Outcome};
 
@@ -21,6 +23,8 @@ pub(crate) fn execute(command: Command) -> anyhow::Result<Outcome> {
     match command {
         Command::Check(arguments) => check::check(arguments),
         Command::Ir(arguments) => ir::ir(&arguments),
+        Command::Ast(arguments) => ast::ast(&arguments),
+        Command::Translate(arguments) => translate::translate(&arguments),
         Command::Spirv(arguments) => spirv::spirv(&arguments),
         Command::Analyze(arguments) => analyze::analyze(&arguments),
         Command::Run(arguments) => run::run(&arguments),
@@ -32,15 +36,14 @@ pub(crate) fn window(arguments: Window) -> anyhow::Result<Outcome> {
         ensure!(path.exists(), "cannot read {}: there is no such file or folder", path.display());
     }
     let Window { paths, input, adapter } = arguments;
-    let launch =
-        Launch { paths, options: input.options(), entries: input.entries, scene: input.scene, adapter };
+    let launch = Launch { paths, options: input.options(), scene: input.scene, adapter };
     shaderscope_ui::open_window(launch, ASSETS).map_err(|error| anyhow!("cannot open a window: {error}"))?;
     Ok(Outcome::Done)
 }
 
 /// The process ends soon after, and that frees a large module faster than dropping it would.
-fn load(path: &Path, input: &Input) -> &'static Inspection {
-    Box::leak(Box::new(inspect(path, &input.options(), &Disk)))
+fn load(path: &Path, options: &Options) -> &'static Inspection {
+    Box::leak(Box::new(inspect(path, options, &Disk)))
 }
 
 /// Reports why a command has no result.

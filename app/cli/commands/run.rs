@@ -50,7 +50,7 @@ pub(super) fn run(arguments: &Run) -> anyhow::Result<Outcome> {
         let shaders: Vec<_> = arguments
             .files
             .iter()
-            .map(|path| Arc::new(inspect(path, &arguments.input.options(), &Disk)))
+            .map(|path| Arc::new(inspect(path, &arguments.input.options_for(path), &Disk)))
             .collect();
         (gpu.join(), shaders)
     });
@@ -125,9 +125,7 @@ fn scene(arguments: &Run) -> Result<Scene, Diagnostic> {
             .ok_or_else(|| Diagnostic::unreadable(path, &std::io::ErrorKind::NotFound.into()))?,
         None => Scene::load(&Scene::path_beside(&arguments.files[0]), &Disk)?.unwrap_or_default(),
     };
-    if !arguments.input.entries.is_empty() {
-        scene.pipeline.entries.clone_from(&arguments.input.entries);
-    }
+    scene.pipeline.entries = scene.options().overridden_by(&arguments.input.options()).entries;
     arguments.scene.apply(&mut scene);
     Ok(scene)
 }

@@ -5,7 +5,7 @@ use std::io::{IsTerminal, Write};
 use serde::Serialize;
 use shaderscope_inspect::ir::Node;
 use shaderscope_inspect::spirv::{IdStyle, Listing};
-use shaderscope_inspect::{Diagnostic, Inspection, Location, Row};
+use shaderscope_inspect::{Diagnostic, Inspection, Location, Options, Row};
 
 use crate::arguments::Spirv;
 use crate::output::{self, Outcome};
@@ -33,13 +33,25 @@ struct Expression {
 }
 
 pub(super) fn spirv(arguments: &Spirv) -> anyhow::Result<Outcome> {
-    let inspection = super::load(&arguments.file, &arguments.input);
+    let inspection = super::load(
+        &arguments.file,
+        &Options { optimize: arguments.optimize, ..arguments.input.options_for(&arguments.file) },
+    );
     let listing = match inspection.listing() {
         Ok(listing) => listing,
         Err(missing) => return super::fail_for_lack(missing, arguments.json),
     };
     if let Some(path) = &arguments.output {
-        output::write_file(path, &listing.bytes(), std::slice::from_ref(&arguments.file))?;
+        output::write_file(
+            path,
+            &listing.bytes(),
+            &inspection
+                .sources
+                .files()
+                .map(|source| source.path.clone())
+                .chain([arguments.file.clone()])
+                .collect::<Vec<_>>(),
+        )?;
     }
     let style = if arguments.raw_id { IdStyle::Raw } else { IdStyle::Friendly };
     if arguments.json {
@@ -88,5 +100,9 @@ fn describe(inspection: &Inspection, listing: &Listing, index: usize, style: IdS
         }
         _ => None,
     };
-    Instruction { text: row.text, span: owner.and_then(|node| inspection.locate(node)), expression }
+    Instruction {
+        text: row.text,
+        span: inspection.instruction_range(index).and_then(|range| inspection.sources.locate(range)),
+        expression,
+    }
 }

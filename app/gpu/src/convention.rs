@@ -2,9 +2,9 @@
 
 use glam::Mat4;
 use glam::camera::rh::proj;
-use shaderscope_inspect::Language;
+use shaderscope_inspect::Home;
 
-use crate::scene::choices;
+use shaderscope_inspect::choices;
 
 choices! {
     Convention { WebGpu = "webgpu", Vulkan = "vulkan", D3d = "d3d", OpenGl = "opengl", Bevy = "bevy" }
@@ -16,10 +16,13 @@ choices! {
 }
 
 impl Convention {
-    pub(crate) fn of(language: Language) -> Self {
-        match language {
-            Language::Wgsl => Self::WebGpu,
-            Language::Spirv => Self::Vulkan,
+    pub(crate) fn of(home: Home) -> Self {
+        match home {
+            Home::WebGpu => Self::WebGpu,
+            Home::Vulkan => Self::Vulkan,
+            Home::Direct3D => Self::D3d,
+            Home::OpenGl | Home::Shadertoy => Self::OpenGl,
+            Home::Bevy => Self::Bevy,
         }
     }
 

@@ -8,7 +8,7 @@ use naga::ScalarKind;
 
 use crate::Colour;
 use crate::data::Number;
-use crate::scene::choices;
+use shaderscope_inspect::choices;
 
 /// Four floats or integers, as bits.
 pub type Texel = [u32; 4];

@@ -1,47 +1,17 @@
 //! Everything that the user chose for a preview, and its file, `FILE.scene.toml`.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use shaderscope_inspect::{Code, Diagnostic, Files, decode_text};
+use shaderscope_inspect::{Code, Diagnostic, Files, Inspection, Options, choices, decode_text};
 
 use crate::{Camera, Colour, Convention, Solid, Source};
 
 const FORMAT_VERSION: i64 = 1;
-
-/// An enumeration whose values have one spelling in scene files, options and menus.
-pub trait Choice: Copy + PartialEq + 'static {
-    const ALL: &'static [Self];
-
-    fn name(self) -> &'static str;
-
-    fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|choice| choice.name() == name)
-    }
-}
-
-macro_rules! choices {
-    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $text:literal),* $(,)? }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
-        pub enum $name {
-            $($(#[$variant_doc])* #[serde(rename = $text)] $variant),*
-        }
-
-        impl $crate::scene::Choice for $name {
-            const ALL: &'static [Self] = &[$(Self::$variant),*];
-
-            fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $text),*
-                }
-            }
-        }
-    };
-}
-pub(crate) use choices;
 
 choices! {
     Topology {
@@ -102,6 +72,8 @@ pub struct Scene {
     pub dispatch: Option<[u32; 3]>,
     pub repeat: Option<Repeat>,
     #[serde(skip_serializing_if = "is_default")]
+    pub source: Options,
+    #[serde(skip_serializing_if = "is_default")]
     pub pipeline: Pipeline,
     #[serde(skip_serializing_if = "is_default")]
     pub camera: Camera,
@@ -135,6 +107,11 @@ impl Scene {
         shader.with_added_extension("scene.toml")
     }
 
+    /// How to compile the shader.
+    pub fn options(&self) -> Options {
+        Options { entries: self.pipeline.entries.clone(), ..self.source.clone() }
+    }
+
     pub fn set_value(&mut self, path: &str, value: Value) {
         self.unset(path);
         self.set.insert(path.to_owned(), value);
@@ -160,12 +137,36 @@ impl Scene {
         self.mesh.take_if(|_| name == "mesh");
     }
 
+    /// With the textures that the shaders name themselves, where the user has named none.
+    pub(crate) fn with_hints(&self, shaders: &[Arc<Inspection>]) -> Cow<'_, Self> {
+        let mut scene = Cow::Borrowed(self);
+        let is_open = |name: &String| !self.textures.contains_key(name) && !self.feed.contains_key(name);
+        for hints in shaders.iter().map(|shader| &shader.hints) {
+            hints
+                .textures
+                .iter()
+                .filter(|(name, _)| is_open(name))
+                .for_each(|(name, path)| _ = scene.to_mut().textures.insert(name.clone(), path.clone()));
+            hints
+                .feedback
+                .iter()
+                .filter(|name| is_open(name))
+                .for_each(|name| _ = scene.to_mut().feed.insert(name.clone(), "0".to_owned()));
+        }
+        scene
+    }
+
     fn files_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let mesh = self.mesh.iter_mut().filter_map(|mesh| match mesh {
             MeshChoice::File(path) => Some(path),
             MeshChoice::Solid(_) => None,
         });
-        self.textures.values_mut().chain(self.buffers.values_mut()).chain(mesh)
+        self.textures
+            .values_mut()
+            .chain(self.buffers.values_mut())
+            .chain(mesh)
+            .chain(&mut self.source.include)
+            .chain(&mut self.source.prepend)
     }
 
     /// `None` if there is no such file.
@@ -220,6 +221,7 @@ impl Scene {
             toml::to_string(&scene)?
         );
         for (table, comment) in [
+            ("source", "How the shader is compiled."),
             ("pipeline", "Entry points and fixed-function state."),
             ("camera", "The orbit camera, in degrees."),
             ("set", "Values, by their path in the shader."),

@@ -18,12 +18,21 @@ pub enum Severity {
 pub enum Code {
     Syntax,
     Validation,
+    /// An include or an import cannot be found.
+    Import,
+    /// A derivative, barrier or subgroup operation in non-uniform control flow.
+    Uniformity,
     /// The shader may well be valid, but a step cannot handle it.
     Unsupported,
     Limit,
     /// A compiler crashed.
     Internal,
     LoopBudget,
+    /// A NaN or an infinity arose while running.
+    NonFinite,
+    /// An operand was outside its function's domain while running.
+    UndefinedResult,
+    OutOfBounds,
     /// A file could not be read.
     Unreadable,
     /// A value, file or option given for the preview does not fit the shader.
@@ -37,8 +46,13 @@ impl Code {
         match self {
             Self::Syntax => "syntax",
             Self::Validation => "validation",
+            Self::Import => "import",
             Self::Unsupported => "unsupported",
             Self::Limit => "limit",
+            Self::Uniformity => "uniformity",
+            Self::NonFinite => "non-finite",
+            Self::UndefinedResult => "undefined-result",
+            Self::OutOfBounds => "out-of-bounds",
             Self::Internal => "internal",
             Self::LoopBudget => "loop-budget",
             Self::Unreadable => "unreadable",
@@ -69,11 +83,25 @@ pub struct Diagnostic {
     #[serde(rename = "span")]
     pub location: Option<Location>,
     pub related: Vec<Related>,
+    /// The instruction of the listing that it is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub instruction: Option<u32>,
+    /// A file that would mend it, if it were prepended.
+    #[serde(skip)]
+    pub offer: Option<Box<std::path::Path>>,
 }
 
 impl Diagnostic {
     pub fn new(severity: Severity, code: Code, message: impl Into<String>) -> Self {
-        Self { severity, code, message: message.into(), location: None, related: Vec::new() }
+        Self {
+            severity,
+            code,
+            message: message.into(),
+            location: None,
+            related: Vec::new(),
+            instruction: None,
+            offer: None,
+        }
     }
 
     pub fn error(code: Code, message: impl Into<String>) -> Self {

@@ -1,7 +1,7 @@
 //! The one door through which shaders and their data are read.
 
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use crate::limits;
 
@@ -11,6 +11,9 @@ pub trait Files {
 
     /// The files in a folder, sorted.
     fn list(&self, folder: &Path) -> Vec<PathBuf>;
+
+    /// The folders in a folder, sorted, without hidden ones and those of build tools.
+    fn folders(&self, folder: &Path) -> Vec<PathBuf>;
 }
 
 pub struct Disk;
@@ -33,12 +36,38 @@ impl Files for Disk {
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        let entries = std::fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
-        let mut paths: Vec<_> = entries.map(|entry| folder.join(entry.file_name())).collect();
-        paths.retain(|path| path.is_file());
-        paths.sort();
-        paths
+        entries(folder, |entry| {
+            entry.file_type().is_ok_and(|kind| kind.is_file() || kind.is_symlink() && entry.path().is_file())
+        })
     }
+
+    fn folders(&self, folder: &Path) -> Vec<PathBuf> {
+        let is_skipped = |name: &str| name.starts_with('.') || ["target", "node_modules"].contains(&name);
+        entries(folder, |entry| {
+            entry.file_type().is_ok_and(|kind| kind.is_dir())
+                && !is_skipped(&entry.file_name().to_string_lossy())
+        })
+    }
+}
+
+fn entries(folder: &Path, is_wanted: impl Fn(&std::fs::DirEntry) -> bool) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+    let mut paths: Vec<_> = entries.filter(is_wanted).map(|entry| folder.join(entry.file_name())).collect();
+    paths.sort();
+    paths
+}
+
+/// Without `.` and inner `..`, so that two ways to one file have one name.
+pub(crate) fn tidy(path: &Path) -> PathBuf {
+    let mut tidied = PathBuf::new();
+    for component in path.components().filter(|component| *component != Component::CurDir) {
+        if component == Component::ParentDir && tidied.file_name().is_some() && !tidied.is_symlink() {
+            tidied.pop();
+        } else {
+            tidied.push(component);
+        }
+    }
+    tidied
 }
 
 /// Files that exist only in the program, such as the built-in examples.
@@ -59,6 +88,10 @@ impl Files for InMemory {
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
         self.0.keys().filter(|path| path.parent() == Some(folder)).cloned().collect()
+    }
+
+    fn folders(&self, _: &Path) -> Vec<PathBuf> {
+        Vec::new()
     }
 }
 

@@ -1,26 +1,26 @@
 //! One revision of one shader, with whichever parts could be had.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use crate::glslang::{self, Ast};
 use crate::ir::{Ir, Node, Tree};
 use crate::spirv::{self, Listing};
+use crate::text::{Define, Sources, Syntax, tested_defines};
 use crate::{
-    Code, Diagnostic, Files, Highlighting, Language, Location, Source, SourceLinks, TextRange, decode_text,
-    guard, wgsl,
+    Code, Diagnostic, Files, Highlighting, Hints, Language, Location, Options, Source, SourceLinks, Stage,
+    Target, TextRange, compose, decode_text, guard, offer, translate, wgsl,
 };
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Options {
-    /// Otherwise told from the file's name and content.
-    pub language: Option<Language>,
-}
 
 /// Why a part of an inspection is absent.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Missing {
-    #[error("A SPIR-V binary has no source text.")]
+    #[error("this SPIR-V binary has no source text in it. A compiler's -g option embeds it")]
     BinaryInput,
+    #[error("only GLSL and HLSL that go through glslang have a syntax tree")]
+    NotFromGlslang,
     #[error("{}", .0.message)]
     Because(Box<Diagnostic>),
 }
@@ -29,7 +29,9 @@ impl Missing {
     pub fn diagnostic(&self) -> Diagnostic {
         match self {
             Self::Because(cause) => Diagnostic::clone(cause),
-            Self::BinaryInput => Diagnostic::error(Code::Unsupported, self.to_string()),
+            Self::BinaryInput | Self::NotFromGlslang => {
+                Diagnostic::error(Code::Unsupported, self.to_string())
+            }
         }
     }
 }
@@ -40,17 +42,53 @@ impl From<Diagnostic> for Missing {
     }
 }
 
+/// What a front end is given.
+pub(crate) struct Input<'a> {
+    pub(crate) path: &'a Path,
+    pub(crate) text: &'a str,
+    pub(crate) options: &'a Options,
+    pub(crate) files: &'a dyn Files,
+}
+
+/// What a front end fills in, as far as it gets.
+#[derive(Default)]
+pub(crate) struct Parts {
+    pub(crate) sources: Sources,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) stage: Option<Stage>,
+    pub(crate) ast: Option<Ast>,
+    pub(crate) ir: Option<Ir>,
+    /// Otherwise naga writes it from the IR.
+    pub(crate) listing: Option<Listing>,
+    /// Otherwise the source is plain WGSL, or there is none.
+    pub(crate) links: Option<SourceLinks>,
+    pub(crate) hints: Hints,
+    pub(crate) defines: BTreeMap<String, String>,
+    pub(crate) other_entries: Vec<(String, Stage)>,
+}
+
 pub struct Inspection {
     pub path: PathBuf,
+    pub options: Options,
     pub language: Language,
+    /// For the languages that are compiled for one stage.
+    pub stage: Option<Stage>,
     pub diagnostics: Vec<Diagnostic>,
-    pub source: Result<Arc<Source>, Missing>,
+    pub sources: Sources,
+    pub ast: Result<Ast, Missing>,
     pub ir: Result<Ir, Missing>,
+    pub hints: Hints,
+    /// An HLSL file's other entry points, each of which is another inspection.
+    pub other_entries: Vec<(String, Stage)>,
+    defines: BTreeMap<String, String>,
     // Built on first use, so that a command pays only for what it prints.
-    listing: OnceLock<Result<Listing, Missing>>,
+    plain_listing: OnceLock<Result<Listing, Missing>>,
+    optimized_listing: OnceLock<Result<Listing, Missing>>,
     source_links: OnceLock<SourceLinks>,
-    highlighting: OnceLock<Highlighting>,
+    highlighting: Vec<(Arc<Source>, OnceLock<Highlighting>)>,
+    tested_defines: OnceLock<Vec<Define>>,
     tree: OnceLock<Tree>,
+    translations: [OnceLock<Result<Arc<Source>, Missing>>; 4],
 }
 
 /// Never fails: a broken shader still has diagnostics, and often a listing.
@@ -58,89 +96,172 @@ pub struct Inspection {
 /// Call it, and the methods of its result until [`Inspection::complete`] has run, on a
 /// [`guard::compiler_thread`].
 pub fn inspect(path: &Path, options: &Options, files: &dyn Files) -> Inspection {
-    let bytes = files.read(path);
-    let detect = || Language::detect(path, bytes.as_deref().unwrap_or_default());
-    let language = options.language.unwrap_or_else(detect);
-    let mut diagnostics = Vec::new();
-    let mut listing = OnceLock::new();
-
-    let (source, ir) = match (bytes, language) {
-        (Err(error), _) => {
-            let diagnostic = Diagnostic::unreadable(path, &error);
-            (Err(diagnostic.clone().into()), Err(diagnostic))
-        }
-        (Ok(bytes), Language::Wgsl) => {
-            let source = Arc::new(Source::new(path.to_owned(), decode_text(&bytes)));
-            let ir = guard::catch("naga's WGSL front end", || wgsl::compile(&source)).flatten();
-            (Ok(source), ir)
-        }
-        (Ok(bytes), Language::Spirv) => {
-            let (read, ir) = spirv::read(bytes);
-            listing = read.map(|read| OnceLock::from(Ok(read))).unwrap_or_default();
-            (Err(Missing::BinaryInput), ir)
-        }
+    let bytes = files.read(path).map_err(|error| Diagnostic::unreadable(path, &error));
+    let language =
+        options.language.unwrap_or_else(|| Language::detect(path, bytes.as_deref().unwrap_or_default()));
+    let mut parts = Parts { defines: options.defines.clone(), ..Parts::default() };
+    let compile = |bytes| {
+        guard::catch("the front end", || front_end(path, bytes, language, options, files, &mut parts))
+            .flatten()
     };
-    diagnostics.extend(ir.as_ref().err().cloned());
+    let failure = bytes.and_then(compile).err();
+
+    let Parts { sources, mut diagnostics, stage, ast, ir, listing, links, hints, defines, other_entries } =
+        parts;
+    diagnostics.extend(
+        failure.clone().filter(|failure| diagnostics.iter().all(|other| other.message != failure.message)),
+    );
+    let missing = failure.map_or(Missing::NotFromGlslang, Missing::from);
+    let has_ast = matches!(language, Language::Glsl | Language::Hlsl);
     Inspection {
         path: path.to_owned(),
+        options: options.clone(),
         language,
+        stage,
         diagnostics,
-        source,
-        ir: ir.map_err(Missing::from),
-        listing,
-        source_links: OnceLock::new(),
-        highlighting: OnceLock::new(),
+        ast: ast.ok_or_else(|| if has_ast { missing.clone() } else { Missing::NotFromGlslang }),
+        ir: ir.ok_or(missing),
+        hints,
+        other_entries,
+        defines,
+        plain_listing: listing.map(|listing| OnceLock::from(Ok(listing))).unwrap_or_default(),
+        optimized_listing: OnceLock::new(),
+        source_links: links.map(OnceLock::from).unwrap_or_default(),
+        highlighting: sources
+            .files()
+            .chain(&sources.expanded)
+            .map(|source| (source.clone(), OnceLock::new()))
+            .collect(),
+        sources,
+        tested_defines: OnceLock::new(),
         tree: OnceLock::new(),
+        translations: Default::default(),
     }
 }
 
+fn front_end(
+    path: &Path,
+    bytes: Vec<u8>,
+    language: Language,
+    options: &Options,
+    files: &dyn Files,
+    parts: &mut Parts,
+) -> Result<(), Diagnostic> {
+    if language == Language::Spirv {
+        return spirv::from_binary(bytes, parts);
+    }
+    let (_, source) = parts.sources.add(Source::new(path.to_owned(), decode_text(&bytes)));
+    let input = Input { path, text: source.text(), options, files };
+    let mut result = match language {
+        Language::Glsl => glslang::glsl(&input, parts),
+        Language::Hlsl => glslang::hlsl(&input, parts),
+        Language::Spvasm => spirv::from_assembly(&source, parts),
+        Language::Wgsl | Language::Wesl | Language::Spirv => compose::wgsl(&input, language, parts),
+    };
+    if let Err(failure) = &mut result {
+        let listed = parts.diagnostics.iter_mut().find(|other| **other == *failure);
+        offer::offer_sibling(&input, language, listed.unwrap_or(failure));
+    }
+    result
+}
+
 impl Inspection {
-    /// Builds every part now, and adds the reason for a missing listing to the diagnostics.
+    /// Builds every part now, apart from translations.
     pub fn complete(mut self) -> Self {
-        self.check_listing();
+        self.check();
         self.source_links();
-        self.highlighting();
-        _ = self.listing().map(Listing::outline);
+        self.tested_defines();
+        self.sources.files().take(1).for_each(|source| _ = self.highlighting(source));
         _ = self.tree();
-        if let (Ok(ir), Ok(listing)) = (&self.ir, self.listing()) {
-            ir.non_uniform_causes();
-            listing.links(ir);
+        if let Ok(listing) = self.listing() {
+            listing.outline();
+            self.ir.iter().for_each(|ir| _ = listing.links(ir));
         }
+        self.ir.iter().for_each(|ir| _ = ir.non_uniform_causes());
         self
     }
 
-    /// Writes the listing, and adds the reason to the diagnostics if that fails.
-    pub fn check_listing(&mut self) {
-        if let Err(Missing::Because(cause)) = self.listing()
-            && !self.diagnostics.contains(cause)
-        {
-            self.diagnostics.push(Diagnostic::clone(cause));
-        }
+    /// Adds to the diagnostics what only writing or validating the listing brings to light.
+    pub fn check(&mut self) {
+        let is_given = matches!(self.language, Language::Spirv | Language::Spvasm) && !self.has_errors();
+        let complaint = self
+            .plain_listing()
+            .ok()
+            .filter(|_| is_given)
+            .and_then(|listing| listing.validate(&self.sources));
+        let missing = self
+            .listing()
+            .err()
+            .map(Missing::diagnostic)
+            .filter(|cause| self.diagnostics.iter().all(|other| other.message != cause.message));
+        self.diagnostics.splice(0..0, complaint);
+        self.diagnostics.extend(missing);
     }
 
-    pub fn listing(&self) -> Result<&Listing, &Missing> {
+    /// The shader's own file, or the first that a binary has in it.
+    pub fn source(&self) -> Result<&Arc<Source>, Missing> {
+        let unreadable = self
+            .diagnostics
+            .iter()
+            .find(|diagnostic| matches!(diagnostic.code, Code::Unreadable | Code::Limit));
+        self.sources
+            .files()
+            .next()
+            .ok_or_else(|| unreadable.cloned().map_or(Missing::BinaryInput, Missing::from))
+    }
+
+    fn plain_listing(&self) -> Result<&Listing, &Missing> {
         let write = || {
             let ir = self.ir.as_ref().map_err(Missing::clone)?;
             Ok(guard::catch("naga's SPIR-V writer", || spirv::write(ir)).flatten()?)
         };
-        self.listing.get_or_init(write).as_ref()
+        self.plain_listing.get_or_init(write).as_ref()
+    }
+
+    pub fn listing(&self) -> Result<&Listing, &Missing> {
+        let plain = self.plain_listing()?;
+        let optimize = || Ok(plain.optimized(self.ir.as_ref().ok())?);
+        if self.options.optimize { self.optimized_listing.get_or_init(optimize).as_ref() } else { Ok(plain) }
     }
 
     /// Empty when there is no source or no IR.
     pub fn source_links(&self) -> &SourceLinks {
-        self.source_links.get_or_init(|| match (&self.source, &self.ir) {
-            (Ok(source), Ok(ir)) => wgsl::link(source.text(), &ir.module),
+        self.source_links.get_or_init(|| match (self.source(), &self.ir) {
+            (Ok(source), Ok(ir)) if self.language == Language::Wgsl => wgsl::link(source.text(), &ir.module),
             _ => SourceLinks::default(),
         })
     }
 
-    pub fn highlighting(&self) -> &Highlighting {
-        self.highlighting
-            .get_or_init(|| Highlighting::new(self.source.as_ref().map_or("", |source| source.text())))
+    /// `None` for a source that is not one of this inspection's.
+    pub fn highlighting(&self, source: &Arc<Source>) -> Option<&Highlighting> {
+        let index = self.highlighting.iter().position(|(other, _)| Arc::ptr_eq(other, source))?;
+        // What a module has embedded in it is not assembly.
+        let syntax =
+            if index > 0 && self.language == Language::Spvasm { Syntax::C } else { self.language.syntax() };
+        Some(self.highlighting[index].1.get_or_init(|| Highlighting::new(source.text(), syntax)))
+    }
+
+    pub fn tested_defines(&self) -> &[Define] {
+        let has_conditions = !matches!(self.language, Language::Spirv | Language::Spvasm);
+        self.tested_defines.get_or_init(|| {
+            if has_conditions { tested_defines(&self.sources, &self.defines) } else { Vec::new() }
+        })
     }
 
     pub fn tree(&self) -> Result<(&Ir, &Tree), &Missing> {
         self.ir.as_ref().map(|ir| (ir, self.tree.get_or_init(|| Tree::new(ir))))
+    }
+
+    pub fn translation(&self, target: Target) -> &Result<Arc<Source>, Missing> {
+        self.translations[target as usize].get_or_init(|| {
+            let text = translate::translate(self.ir.as_ref().map_err(Missing::clone)?, target)?;
+            Ok(Arc::new(Source::new(self.path.with_added_extension(crate::Choice::name(target)), text)))
+        })
+    }
+
+    /// For a thread that must not wait for one.
+    pub fn finished_translation(&self, target: Target) -> Option<&Result<Arc<Source>, Missing>> {
+        self.translations[target as usize].get()
     }
 
     pub fn has_errors(&self) -> bool {
@@ -163,20 +284,26 @@ impl Inspection {
         self.listing().ok()?.links(self.ir.as_ref().ok()?).owner(instruction)
     }
 
+    /// Its owner's text, or else the line that its compiler recorded.
+    pub fn instruction_range(&self, instruction: usize) -> Option<TextRange> {
+        let recorded = || self.sources.line_at(self.listing().ok()?.place(instruction)?.start);
+        self.owner(instruction).and_then(|node| self.range(node)).or_else(recorded)
+    }
+
     pub fn range(&self, node: Node) -> Option<TextRange> {
         self.source_links().range(node)
     }
 
     pub fn locate(&self, node: Node) -> Option<Location> {
-        Some(Location::new(self.source.as_ref().ok()?, self.range(node)?))
+        self.sources.locate(self.range(node)?)
     }
 
-    /// The node's source text, or a short description where it has none.
-    pub fn text(&self, node: Node) -> std::borrow::Cow<'_, str> {
-        match (&self.source, self.range(node), &self.ir) {
-            (Ok(source), Some(range), _) => source.slice(range).into(),
-            (_, _, Ok(ir)) => ir.names().node(node).into(),
-            _ => "".into(),
+    /// The node's source text, or a short description where we know no more than its line.
+    pub fn text(&self, node: Node) -> Cow<'_, str> {
+        match (self.source_links().exact_range(node), &self.ir) {
+            (Some(range), _) => self.sources.slice(range).into(),
+            (None, Ok(ir)) => ir.names().node(node).into(),
+            (None, Err(_)) => "".into(),
         }
     }
 }

@@ -1,47 +1,150 @@
-//! Which language a file is in.
+//! Which language and stage a file is in.
 
 use std::path::Path;
 
-use serde::Serialize;
+use crate::text::{Lexer, Syntax};
+use crate::{Choice, choices, decode_text};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Language {
-    Wgsl,
-    Spirv,
+choices! {
+    Language { Wgsl = "wgsl", Wesl = "wesl", Glsl = "glsl", Hlsl = "hlsl", Spirv = "spirv", Spvasm = "spvasm" }
+}
+
+choices! {
+    /// In glslang's order.
+    Stage {
+        Vertex = "vertex", TessellationControl = "tesscontrol", TessellationEvaluation = "tesseval",
+        Geometry = "geometry", Fragment = "fragment", Compute = "compute", RayGeneration = "raygen",
+        Intersection = "intersection", AnyHit = "anyhit", ClosestHit = "closesthit", Miss = "miss",
+        Callable = "callable", Task = "task", Mesh = "mesh",
+    }
+}
+
+const LANGUAGE_EXTENSIONS: [(&str, Language); 8] = [
+    ("wgsl", Language::Wgsl),
+    ("wesl", Language::Wesl),
+    ("glsl", Language::Glsl),
+    ("hlsl", Language::Hlsl),
+    ("fx", Language::Hlsl),
+    ("spv", Language::Spirv),
+    ("spvasm", Language::Spvasm),
+    ("spirv", Language::Spirv),
+];
+
+const STAGE_EXTENSIONS: [(&str, Stage); 20] = [
+    ("vert", Stage::Vertex),
+    ("vs", Stage::Vertex),
+    ("vsh", Stage::Vertex),
+    ("frag", Stage::Fragment),
+    ("fs", Stage::Fragment),
+    ("fsh", Stage::Fragment),
+    ("ps", Stage::Fragment),
+    ("comp", Stage::Compute),
+    ("geom", Stage::Geometry),
+    ("gs", Stage::Geometry),
+    ("tesc", Stage::TessellationControl),
+    ("tese", Stage::TessellationEvaluation),
+    ("mesh", Stage::Mesh),
+    ("task", Stage::Task),
+    ("rgen", Stage::RayGeneration),
+    ("rint", Stage::Intersection),
+    ("rahit", Stage::AnyHit),
+    ("rchit", Stage::ClosestHit),
+    ("rmiss", Stage::Miss),
+    ("rcall", Stage::Callable),
+];
+
+fn look_up<T: Copy>(table: &[(&str, T)], extension: &str) -> Option<T> {
+    table.iter().find(|(known, _)| known.eq_ignore_ascii_case(extension)).map(|&(_, value)| value)
+}
+
+impl Stage {
+    /// From `water.frag`, and from `water.frag.glsl` too.
+    pub fn from_path(path: &Path) -> Option<Self> {
+        let name = path.file_name()?.to_string_lossy();
+        name.split('.')
+            .skip(1)
+            .collect::<Vec<_>>()
+            .iter()
+            .rev()
+            .take(2)
+            .find_map(|part| look_up(&STAGE_EXTENSIONS, part))
+    }
+
+    /// Any of the names that pragmas and attributes use.
+    pub(crate) fn from_word(word: &str) -> Option<Self> {
+        let others = [
+            ("pixel", Self::Fragment),
+            ("hull", Self::TessellationControl),
+            ("domain", Self::TessellationEvaluation),
+            ("raygeneration", Self::RayGeneration),
+            ("amplification", Self::Task),
+        ];
+        Self::from_name(word).or_else(|| look_up(&STAGE_EXTENSIONS, word)).or_else(|| look_up(&others, word))
+    }
 }
 
 impl Language {
-    pub const ALL: [Self; 2] = [Self::Wgsl, Self::Spirv];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Wgsl => "wgsl",
-            Self::Spirv => "spirv",
-        }
-    }
-
-    pub fn extension(self) -> &'static str {
-        match self {
-            Self::Wgsl => "wgsl",
-            Self::Spirv => "spv",
-        }
-    }
-
     pub fn extensions() -> impl Iterator<Item = &'static str> {
-        Self::ALL.into_iter().map(Self::extension)
+        LANGUAGE_EXTENSIONS
+            .iter()
+            .map(|&(name, _)| name)
+            .chain(STAGE_EXTENSIONS.iter().map(|&(name, _)| name))
     }
 
+    /// A name such as `water.frag` is taken for GLSL until its content says otherwise.
     pub fn from_path(path: &Path) -> Option<Self> {
-        let extension = path.extension()?;
-        Self::ALL.into_iter().find(|language| extension.eq_ignore_ascii_case(language.extension()))
+        let extension = path.extension()?.to_str()?;
+        look_up(&LANGUAGE_EXTENSIONS, extension).or(look_up(&STAGE_EXTENSIONS, extension).map(|_| Self::Glsl))
     }
 
     pub(crate) fn detect(path: &Path, bytes: &[u8]) -> Self {
-        if crate::spirv::has_magic_number(bytes) {
-            Self::Spirv
-        } else {
-            Self::from_path(path).unwrap_or(Self::Wgsl)
+        let stated =
+            path.extension().and_then(|extension| look_up(&LANGUAGE_EXTENSIONS, extension.to_str()?));
+        match stated {
+            _ if crate::spirv::has_magic_number(bytes) => Self::Spirv,
+            Some(Self::Wgsl) if crate::compose::uses_wesl(bytes) => Self::Wesl,
+            Some(language) => language,
+            None => Self::from_content(&decode_text(bytes)).or(Self::from_path(path)).unwrap_or(Self::Wgsl),
+        }
+    }
+
+    /// By the first words that only one language has.
+    fn from_content(text: &str) -> Option<Self> {
+        let is_hlsl_type = |word: &str| {
+            let shape =
+                ["float", "int", "uint", "half", "bool"].iter().find_map(|scalar| word.strip_prefix(scalar));
+            shape.is_some_and(|shape| {
+                matches!(shape.as_bytes(), [b'1'..=b'4'] | [b'1'..=b'4', b'x', b'1'..=b'4'])
+            })
+        };
+        let mut previous = "";
+        Lexer::new(text, Syntax::C).code().find_map(|token| {
+            let word = &text[token.range.bytes()];
+            match (std::mem::replace(&mut previous, word), word) {
+                ("#", "version") | (_, "layout" | "mainImage" | "precision" | "varying" | "sampler2D") => {
+                    Some(Self::Glsl)
+                }
+                (_, "cbuffer" | "register" | "numthreads" | "SamplerState" | "Texture2D") => Some(Self::Hlsl),
+                (_, "OpCapability") => Some(Self::Spvasm),
+                (_, "fn") | ("@", _) => Some(Self::Wgsl),
+                // A definition may give one language's word a meaning in the other.
+                ("define", _) => None,
+                _ if word.starts_with("gl_") => Some(Self::Glsl),
+                (":", semantic)
+                    if semantic.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("sv_")) =>
+                {
+                    Some(Self::Hlsl)
+                }
+                _ => is_hlsl_type(word).then_some(Self::Hlsl),
+            }
+        })
+    }
+
+    pub(crate) fn syntax(self) -> Syntax {
+        match self {
+            Self::Wgsl | Self::Wesl => Syntax::Wgsl,
+            Self::Glsl | Self::Hlsl | Self::Spirv => Syntax::C,
+            Self::Spvasm => Syntax::Assembly,
         }
     }
 }

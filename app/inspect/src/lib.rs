@@ -2,28 +2,42 @@
 //! links between them. Knows nothing of windows, GPUs or file watching.
 
 pub mod analysis;
+mod choice;
+mod compose;
 mod diagnostic;
 mod files;
+mod glslang;
 pub mod guard;
+pub mod helper;
+mod hints;
 mod inspection;
 pub mod ir;
 mod language;
 pub mod limits;
 mod links;
 pub mod lower;
+mod offer;
+mod options;
 mod outline;
 mod row;
 mod source;
 pub mod spirv;
+mod text;
+mod translate;
 mod wgsl;
 
+pub use choice::Choice;
 pub use diagnostic::{Code, Diagnostic, Related, Severity};
 pub use files::{Disk, Files, InMemory, decode_text};
-pub use inspection::{Inspection, Missing, Options, inspect};
-pub use language::Language;
+pub use glslang::{Ast, AstRow};
+pub use hints::{Hints, Home};
+pub use inspection::{Inspection, Missing, inspect};
+pub use language::{Language, Stage};
 pub use links::{Selection, SourceLinks};
 pub use naga;
+pub use options::{GlslCompiler, Options};
 pub use outline::{Branch, FoldKey, Outline};
 pub use row::{Link, Role, Row, Token};
 pub use source::{Location, Position, Source, TextRange};
-pub use wgsl::Highlighting;
+pub use text::{Define, Highlighting, Sources};
+pub use translate::Target;

@@ -10,3 +10,6 @@ pub const CHAIN_LENGTH: usize = 25_000;
 
 /// Room for [`CHAIN_LENGTH`] levels of naga's recursion. Only the pages in use take memory.
 pub const STACK_BYTES: usize = 512 << 20;
+
+/// For one call to glslang or SPIRV-Tools.
+pub const COMPILER_TIME: std::time::Duration = std::time::Duration::from_secs(20);

@@ -27,6 +27,10 @@ impl TextRange {
         self.start as usize..self.end as usize
     }
 
+    pub fn shifted(self, by: u32) -> Self {
+        Self { start: self.start + by, end: self.end + by }
+    }
+
     pub fn contains(self, offset: u32) -> bool {
         self.start <= offset && offset < self.end
     }
@@ -84,6 +88,12 @@ impl Source {
     pub fn line_range(&self, index: usize) -> TextRange {
         let end = self.line_starts.get(index + 1).map_or(self.text.len() as u32, |next| next - 1);
         TextRange { start: self.line_starts[index], end }
+    }
+
+    pub fn trimmed_line(&self, index: usize) -> TextRange {
+        let (line, text) = (self.line_range(index), self.slice(self.line_range(index)));
+        let start = line.start + (text.len() - text.trim_start().len()) as u32;
+        TextRange { start, end: start + text.trim().len() as u32 }
     }
 
     pub fn position(&self, offset: u32) -> Position {

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use shaderscope_gpu::Scene;
-use shaderscope_inspect::{Diagnostic, InMemory, Inspection, Language, Options, guard, inspect};
+use shaderscope_inspect::{Diagnostic, Files, InMemory, Inspection, Language, Options, guard, inspect};
 
 use crate::watch::{Dependency, Watch};
 
@@ -34,6 +34,7 @@ pub enum Event {
 enum Request {
     Open(Vec<PathBuf>),
     Focus { shader: PathBuf, scene: PathBuf },
+    Configure(PathBuf, Box<Options>),
     FilesChanged,
     Stop,
 }
@@ -53,6 +54,7 @@ impl Compiler {
             let watch = Watch::new(built_in, move || _ = wake.send(Request::FilesChanged));
             Worker {
                 options,
+                configured: HashMap::new(),
                 watch,
                 requests,
                 report,
@@ -72,6 +74,11 @@ impl Compiler {
         _ = self.0.send(Request::Open(paths));
     }
 
+    /// From now on, these options hold for the shader, whatever its scene file says.
+    pub fn configure(&self, shader: PathBuf, options: Options) {
+        _ = self.0.send(Request::Configure(shader, Box::new(options)));
+    }
+
     pub fn focus(&self, shader: PathBuf, scene: PathBuf) {
         _ = self.0.send(Request::Focus { shader, scene });
     }
@@ -83,32 +90,23 @@ impl Drop for Compiler {
     }
 }
 
-fn folders_in(root: &Path) -> impl Iterator<Item = PathBuf> {
-    let is_wanted = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0
-            || entry.file_type().is_dir()
-                && !name.starts_with('.')
-                && !["target", "node_modules"].contains(&&*name)
-    };
-    walkdir::WalkDir::new(root)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(is_wanted)
-        .flatten()
-        .map(walkdir::DirEntry::into_path)
+fn shaders_below(folder: &Path, files: &dyn Files, shaders: &mut Vec<PathBuf>) {
+    shaders.extend(files.list(folder).into_iter().filter(|path| Language::from_path(path).is_some()));
+    files.folders(folder).iter().for_each(|inner| shaders_below(inner, files, shaders));
+}
+
+/// A shader's options: those of its scene file, under those of the command line.
+pub fn options_for(scene: &Path, given: &Options, files: &dyn Files) -> Options {
+    let saved = Scene::load(scene, files).ok().flatten();
+    saved.map_or_else(|| given.clone(), |scene| scene.options().overridden_by(given))
 }
 
 /// Each file as it is, and for a folder the shaders below it.
-pub fn shaders_in(roots: &[PathBuf], files: &dyn shaderscope_inspect::Files) -> Vec<PathBuf> {
+pub fn shaders_in(roots: &[PathBuf], files: &dyn Files) -> Vec<PathBuf> {
     let mut shaders = Vec::new();
     for root in roots {
         if root.is_dir() {
-            shaders.extend(
-                folders_in(root)
-                    .flat_map(|folder| files.list(&folder))
-                    .filter(|path| Language::from_path(path).is_some()),
-            );
+            shaders_below(root, files, &mut shaders);
         } else {
             shaders.push(root.clone());
         }
@@ -127,6 +125,7 @@ enum Job {
 
 struct Worker<R> {
     options: Options,
+    configured: HashMap<PathBuf, Options>,
     watch: Watch,
     requests: Receiver<Request>,
     report: R,
@@ -163,6 +162,10 @@ impl<R: FnMut(Event)> Worker<R> {
             match request {
                 Request::Stop => return Err(Stopped),
                 Request::FilesChanged => {}
+                Request::Configure(shader, options) => {
+                    self.configured.insert(shader.clone(), *options);
+                    self.schedule(Job::Compile(shader));
+                }
                 Request::Open(paths) => {
                     self.roots.extend(paths);
                     self.schedule(Job::List);
@@ -218,8 +221,22 @@ impl<R: FnMut(Event)> Worker<R> {
             }
             Job::Compile(path) => {
                 let (started, is_complete) = (Instant::now(), self.is_in_focus(path));
-                let (mut inspection, read) = self.watch.reading(|files| inspect(path, &self.options, files));
-                inspection.check_listing();
+                let (mut inspection, read) = self.watch.reading(|files| {
+                    let scene = self
+                        .focus
+                        .iter()
+                        .find(|_| is_complete)
+                        .map_or_else(|| Scene::path_beside(path), |(_, scene)| scene.clone());
+                    let options = self
+                        .configured
+                        .get(path)
+                        .cloned()
+                        .unwrap_or_else(|| options_for(&scene, &self.options, files));
+                    inspect(path, &options, files)
+                });
+                if !is_complete {
+                    inspection.check();
+                }
                 let inspection = Arc::new(if is_complete { inspection.complete() } else { inspection });
                 (Event::Compiled { inspection, is_complete, took: started.elapsed() }, read)
             }
@@ -248,7 +265,7 @@ impl<R: FnMut(Event)> Worker<R> {
 fn may_be_half_written(event: &Event) -> bool {
     match event {
         Event::Compiled { inspection, .. } => {
-            inspection.ir.is_err() || inspection.source.as_ref().is_ok_and(|source| source.text().is_empty())
+            inspection.has_errors() || inspection.source().is_ok_and(|source| source.text().is_empty())
         }
         Event::Scene { scene, .. } => scene.is_err(),
         Event::Listed(_) | Event::CannotWatch(_) => false,

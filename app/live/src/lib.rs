@@ -5,6 +5,6 @@ mod preview;
 mod save;
 mod watch;
 
-pub use compiler::{Compiler, Event, shaders_in};
+pub use compiler::{Compiler, Event, options_for, shaders_in};
 pub use preview::{Job, Preview, Rendered, Shown};
 pub use save::write_atomically;

@@ -3,7 +3,7 @@
 //! Editors replace files, and git replaces folders. So this watches every folder on the way to a file,
 //! through any symbolic links, and then compares contents.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::path::{Component, Path, PathBuf};
@@ -153,10 +153,7 @@ impl Watch {
         let mut paths = Disk.list(folder);
         // An editor's temporary files come and go with every save.
         paths.retain(|path| shaderscope_inspect::Language::from_path(path).is_some());
-        let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
-        let subfolders: BTreeSet<_> =
-            entries.map(|entry| entry.path()).filter(|path| path.is_dir()).collect();
-        self.record(Dependency::Listing(folder.to_owned()), (&paths, subfolders));
+        self.record(Dependency::Listing(folder.to_owned()), (&paths, Disk.folders(folder)));
         paths
     }
 
@@ -232,5 +229,10 @@ impl Files for Recorder<'_> {
         } else {
             built_in
         }
+    }
+
+    fn folders(&self, folder: &Path) -> Vec<PathBuf> {
+        self.list(folder);
+        Disk.folders(folder)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use egui::{Frame, Ui};
 use shaderscope_gpu::scene::MeshChoice;
-use shaderscope_inspect::{Code, Diagnostic, Selection};
+use shaderscope_inspect::{Code, Diagnostic, Inspection, Selection};
 use shaderscope_live::write_atomically;
 
 use crate::command::{Action, Command};
@@ -44,21 +44,24 @@ impl App {
     fn execute(&mut self, context: &egui::Context, command: Command) {
         match (command, self.workspace.current_mut()) {
             (Command::Select(selection, except), Some(document)) => document.select(selection, except),
-            (Command::GoTo(location), Some(document)) if location.source.path == document.path => {
-                let shown =
-                    document.shown.as_ref().filter(|shown| shown.source.as_ref() == Ok(&location.source));
-                if let Some(selection) = shown.and_then(|shown| Selection::of_text(shown, location.range)) {
+            (Command::GoTo(location), Some(document)) => {
+                let shown = document.shown.as_deref();
+                if let Some(selection) =
+                    shown.and_then(|shown| Selection::of_text(shown, shown.sources.range_of(&location)?))
+                {
                     document.select(selection, None);
                 }
-                document.go_to(location.range.start);
-                layout::set_open(&mut self.settings.layout, Pane::Source, true);
-            }
-            (Command::GoTo(location), _) => {
-                self.workspace.open(vec![location.source.path.clone()]);
+                let is_own = |shader: &Arc<Inspection>| {
+                    shader.sources.files().any(|file| file.path == location.source.path)
+                };
+                if !document.latest.iter().chain(&document.shown).any(is_own) {
+                    self.workspace.open(vec![location.source.path.clone()]);
+                }
                 self.workspace
                     .current_mut()
                     .into_iter()
-                    .for_each(|document| document.go_to(location.range.start));
+                    .for_each(|document| document.go_to(location.clone()));
+                layout::set_open(&mut self.settings.layout, Pane::Source, true);
             }
             (Command::Edit(change), Some(document)) => change(Arc::make_mut(&mut document.scene)),
             (Command::PairWith(partner), Some(document)) => document.partner = partner,
@@ -68,7 +71,7 @@ impl App {
             (Command::Show(pane), _) => layout::set_open(&mut self.settings.layout, pane, true),
             (Command::Hide(pane), _) => layout::set_open(&mut self.settings.layout, pane, false),
             (Command::Do(action), _) => self.act(context, action),
-            (Command::Select(..) | Command::Edit(_) | Command::PairWith(_), None) => {}
+            (Command::Select(..) | Command::GoTo(_) | Command::Edit(_) | Command::PairWith(_), None) => {}
         }
         context.request_repaint();
     }
@@ -104,6 +107,8 @@ impl App {
                     self.export(&path).map_err(|cause| format!("cannot write {}: {cause}", path.display()));
                 return self.report(exported);
             }
+            Purpose::Prepend => Command::edit(|scene| scene.source.prepend.extend(paths)),
+            Purpose::Include => Command::edit(|scene| scene.source.include.extend(paths)),
             Purpose::Mesh => Command::edit(|scene| scene.mesh = Some(MeshChoice::File(path))),
             Purpose::Texture(name) => Command::edit(|scene| _ = scene.textures.insert(name, path)),
             Purpose::Buffer(name) => Command::edit(|scene| {
@@ -215,6 +220,7 @@ impl eframe::App for App {
         }
         commands.into_iter().for_each(|command| self.execute(context, command));
         self.follow_focus(context);
+        self.workspace.follow_options();
         if context.input(|input| {
             input.viewport().minimized == Some(true) || input.viewport().occluded == Some(true)
         }) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use shaderscope_gpu::Scene;
-use shaderscope_inspect::{Diagnostic, Inspection, Selection, Severity};
+use shaderscope_inspect::{Diagnostic, Inspection, Location, Options, Selection, Severity};
 
 use crate::layout::Pane;
 
@@ -30,14 +30,16 @@ pub(crate) struct Document {
     pub(crate) selection: Selection,
     pub(crate) reveal: Reveal,
     /// Where the source pane was last sent by a diagnostic.
-    pub(crate) caret: Option<u32>,
+    pub(crate) caret: Option<Location>,
     history: Vec<Selection>,
     pub(crate) scene: Arc<Scene>,
     pub(crate) scene_path: PathBuf,
     /// What the scene file holds, once that is known.
     pub(crate) saved_scene: Option<Result<Arc<Scene>, Diagnostic>>,
-    /// The entry points named on the command line, which win over the scene file's.
-    pub(crate) launch_entries: Vec<String>,
+    /// The command line's options, which win over the scene file's.
+    launch_options: Options,
+    /// Those that the compiler was last given.
+    pub(crate) requested_options: Option<Options>,
     pub(crate) partner: Option<PathBuf>,
 }
 
@@ -46,7 +48,7 @@ fn has_result(inspection: &Inspection) -> bool {
 }
 
 impl Document {
-    pub(crate) fn new(path: PathBuf) -> Self {
+    pub(crate) fn new(path: PathBuf, launch_options: Options) -> Self {
         Self {
             scene_path: Scene::path_beside(&path),
             path,
@@ -61,7 +63,8 @@ impl Document {
             history: Vec::new(),
             scene: Arc::default(),
             saved_scene: None,
-            launch_entries: Vec::new(),
+            launch_options,
+            requested_options: None,
             partner: None,
         }
     }
@@ -87,7 +90,7 @@ impl Document {
             .find(|diagnostic| diagnostic.is_error())
             .and_then(|error| error.location.as_ref())
         {
-            self.go_to(start.range.start);
+            self.go_to(start.clone());
         }
         if !self.is_stale {
             let carried = self.shown.as_ref().and_then(|old| self.selection.carry_over(old, &inspection));
@@ -108,8 +111,11 @@ impl Document {
         {
             self.scene = scene.clone();
         }
-        if !self.launch_entries.is_empty() {
-            Arc::make_mut(&mut self.scene).pipeline.entries = std::mem::take(&mut self.launch_entries);
+        if self.saved_scene.is_none() {
+            let scene = Arc::make_mut(&mut self.scene);
+            scene.source = scene.options().overridden_by(&self.launch_options);
+            self.requested_options = Some(scene.source.clone());
+            scene.pipeline.entries = std::mem::take(&mut scene.source.entries);
         }
         self.saved_scene = Some(saved);
     }
@@ -128,8 +134,8 @@ impl Document {
         self.reveal = Reveal { number: self.reveal.number + 1, except };
     }
 
-    pub(crate) fn go_to(&mut self, offset: u32) {
-        self.caret = Some(offset);
+    pub(crate) fn go_to(&mut self, location: Location) {
+        self.caret = Some(location);
         self.reveal = Reveal { number: self.reveal.number + 1, except: None };
     }
 

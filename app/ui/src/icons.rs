@@ -11,6 +11,7 @@ pub(crate) const FIT: &str = "\u{e1d0}";
 pub(crate) const FOLD: &str = "\u{e532}";
 pub(crate) const HASH: &str = "\u{e2a2}";
 pub(crate) const HIDE: &str = "\u{e224}";
+pub(crate) const LIGHTNING: &str = "\u{e2de}";
 pub(crate) const NOTE: &str = "\u{e2ce}";
 pub(crate) const OK: &str = "\u{e184}";
 pub(crate) const PAUSE: &str = "\u{e39e}";

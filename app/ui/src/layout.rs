@@ -25,13 +25,18 @@ pub(crate) enum Pane {
     Problems,
     Inputs,
     Pipeline,
+    Ast,
+    Translation,
+    Options,
 }
 
 impl Pane {
-    pub(crate) const ALL: [Self; 12] = [
+    pub(crate) const ALL: [Self; 15] = [
         Self::Source,
         Self::Ir,
+        Self::Ast,
         Self::Spirv,
+        Self::Translation,
         Self::Preview,
         Self::Buffers,
         Self::Expressions,
@@ -41,6 +46,7 @@ impl Pane {
         Self::Problems,
         Self::Inputs,
         Self::Pipeline,
+        Self::Options,
     ];
 
     pub(crate) fn title(self) -> &'static str {
@@ -57,6 +63,9 @@ impl Pane {
             Self::Problems => "Problems",
             Self::Inputs => "Inputs",
             Self::Pipeline => "Pipeline",
+            Self::Ast => "AST",
+            Self::Translation => "Translation",
+            Self::Options => "Options",
         }
     }
 }
@@ -76,11 +85,11 @@ pub(crate) fn initial() -> Tree<Pane> {
     let mut tiles = Tiles::default();
     let [source, ir, spirv, tables, preview, inputs] = [
         &[Source][..],
-        &[Ir],
-        &[Spirv],
+        &[Ir, Ast],
+        &[Spirv, Translation],
         &[Expressions, Functions, Resources, Types, Problems],
         &[Preview, Buffers],
-        &[Inputs, Pipeline],
+        &[Inputs, Pipeline, Options],
     ]
     .map(|panes| tabs(&mut tiles, panes));
     let code = split(&mut tiles, LinearDir::Horizontal, &[(source, 1.25), (ir, 0.8), (spirv, 0.95)]);
@@ -88,6 +97,23 @@ pub(crate) fn initial() -> Tree<Pane> {
     let right = split(&mut tiles, LinearDir::Vertical, &[(preview, 1.05), (inputs, 0.95)]);
     let root = split(&mut tiles, LinearDir::Horizontal, &[(left, 1.49), (right, 0.51)]);
     Tree::new(egui::Id::unique("panes"), root, tiles)
+}
+
+/// Puts the panes that a stored layout is too old to have beside their kin.
+pub(crate) fn add_newer_panes(tree: &mut Tree<Pane>) {
+    for (pane, kin) in
+        [(Pane::Ast, Pane::Ir), (Pane::Translation, Pane::Spirv), (Pane::Options, Pane::Pipeline)]
+    {
+        if let (None, Some(kin)) = (tree.tiles.find_pane(&pane), tree.tiles.find_pane(&kin))
+            && let Some(tabs) = tree.tiles.parent_of(kin)
+        {
+            let tile = tree.tiles.insert_pane(pane);
+            tree.set_visible(tile, tree.is_visible(kin));
+            if let Some(Tile::Container(container)) = tree.tiles.get_mut(tabs) {
+                container.add_child(tile);
+            }
+        }
+    }
 }
 
 pub(crate) fn is_open(tree: &Tree<Pane>, pane: Pane) -> bool {
@@ -152,7 +178,7 @@ impl Behavior<Pane> for Docking<'_, '_> {
         worst.inspect(|&worst| text.append(&count.to_string(), 6.0, format(palette.severity(worst).1)));
         let galley = ui.painter().layout_job(text);
 
-        let (_, rect) = ui.allocate_space(vec2(galley.size().x + 30.0, ui.available_height()));
+        let (_, rect) = ui.allocate_space(vec2(galley.size().x + 26.0, ui.available_height()));
         let response = ui.interact(rect, id, Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::selected(egui::Role::Tab, true, state.active, title));
         if state.is_being_dragged {
@@ -161,7 +187,7 @@ impl Behavior<Pane> for Docking<'_, '_> {
         if state.active {
             ui.painter().rect_filled(rect, 0.0, palette.panel);
         }
-        ui.painter().galley(rect.left_center() + vec2(12.0, -galley.size().y / 2.0), galley, palette.text);
+        ui.painter().galley(rect.left_center() + vec2(10.0, -galley.size().y / 2.0), galley, palette.text);
         if let Some(pane) = pane.filter(|_| state.active && ui.rect_contains_pointer(rect)) {
             let corner = Rect::from_center_size(rect.right_center() - vec2(9.0, 0.0), vec2(14.0, 14.0));
             let close = ui.interact(corner, id.with("close"), Sense::click());

@@ -39,8 +39,7 @@ pub struct Assets {
 pub struct Launch {
     pub paths: Vec<PathBuf>,
     pub options: Options,
-    /// These two are for the first shader.
-    pub entries: Vec<String>,
+    /// For the first shader.
     pub scene: Option<PathBuf>,
     pub adapter: Option<String>,
 }

@@ -15,6 +15,8 @@ const QUICKEST_CANCEL: Duration = Duration::from_millis(700);
 pub(crate) enum Purpose {
     Open,
     Export,
+    Prepend,
+    Include,
     Mesh,
     Texture(String),
     Buffer(String),
@@ -38,6 +40,8 @@ impl Purpose {
         match self {
             Self::Open => "Open a shader or a folder".to_owned(),
             Self::Export => "Export the picture as PNG or EXR".to_owned(),
+            Self::Prepend => "Choose a file to put before the shader".to_owned(),
+            Self::Include => "Choose a folder with includes or imports".to_owned(),
             Self::Mesh => "Choose an OBJ or glTF mesh".to_owned(),
             Self::Texture(name) => format!("Choose a picture for {name}"),
             Self::Buffer(name) => format!("Choose a JSON or raw file for {name}"),
@@ -46,7 +50,7 @@ impl Purpose {
 
     fn extensions(&self) -> Vec<&'static str> {
         match self {
-            Self::Open => Language::extensions().collect(),
+            Self::Open | Self::Prepend | Self::Include => Language::extensions().collect(),
             Self::Export => vec!["png", "exr"],
             Self::Mesh => vec!["obj", "gltf", "glb"],
             Self::Texture(_) => vec!["png", "jpg", "jpeg", "hdr", "exr", "ktx2"],
@@ -61,13 +65,14 @@ impl PathPrompt {
         let dialog =
             dialog.add_filter("Supported files", &purpose.extensions()).add_filter("All files", &["*"]);
         let (sender, answers) = mpsc::channel();
-        let (context, is_export) = (context.clone(), matches!(purpose, Purpose::Export));
+        let (context, asked) = (context.clone(), purpose.clone());
         std::thread::spawn(move || {
-            let files = match is_export {
-                true => {
+            let files = match asked {
+                Purpose::Include => pollster::block_on(dialog.pick_folders()).unwrap_or_default(),
+                Purpose::Export => {
                     pollster::block_on(dialog.set_file_name("preview.png").save_file()).into_iter().collect()
                 }
-                false => pollster::block_on(dialog.pick_files()).unwrap_or_default(),
+                _ => pollster::block_on(dialog.pick_files()).unwrap_or_default(),
             };
             _ = sender.send(files.iter().map(|file| file.path().to_owned()).collect());
             context.request_repaint();

@@ -151,7 +151,11 @@ impl Playback {
 
         self.size = demand.size.unwrap_or(self.size);
         if self.shown.as_ref().is_some_and(|shown| shown.setup.uses_mouse) {
-            self.mouse = demand.mouse.unwrap_or(Mouse { pressed_at: None, ..self.mouse });
+            let mouse = demand.mouse.unwrap_or(Mouse { pressed_at: None, ..self.mouse });
+            self.mouse = Mouse {
+                last_drag: mouse.pressed_at.map(|start| [start, mouse.position]).or(self.mouse.last_drag),
+                ..mouse
+            };
         }
         let job = Job {
             shaders,

@@ -25,7 +25,13 @@ impl Default for Settings {
 
 impl Settings {
     pub(crate) fn load(storage: Option<&dyn eframe::Storage>) -> Self {
-        storage.and_then(|storage| serde_json::from_str(&storage.get_string(KEY)?).ok()).unwrap_or_default()
+        storage.and_then(|storage| Self::from_text(&storage.get_string(KEY)?)).unwrap_or_default()
+    }
+
+    fn from_text(text: &str) -> Option<Self> {
+        let mut settings: Self = serde_json::from_str(text).ok()?;
+        layout::add_newer_panes(&mut settings.layout);
+        Some(settings)
     }
 
     pub(crate) fn save(&self, storage: &mut dyn eframe::Storage) {
@@ -39,7 +45,8 @@ mod tests {
 
     #[test]
     fn version_1_settings_open_whole() {
-        let settings: Settings = serde_json::from_str(include_str!("settings-v1.json")).unwrap();
+        let settings = Settings::from_text(include_str!("settings-v1.json")).unwrap();
+        assert!(layout::is_open(&settings.layout, Pane::Options));
         assert!(settings.shows_raw_ids && settings.shows_files);
         assert!(
             layout::is_open(&settings.layout, Pane::Source) && !layout::is_open(&settings.layout, Pane::Ir)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 
 use shaderscope_inspect::naga::ShaderStage;
-use shaderscope_inspect::{Code, Diagnostic, InMemory, Inspection};
+use shaderscope_inspect::{Code, Diagnostic, InMemory, Inspection, Language};
 use shaderscope_live::{Compiler, Event, write_atomically};
 
 use crate::document::Document;
@@ -33,7 +33,7 @@ pub(crate) struct Workspace {
     focus: Option<PathBuf>,
     /// The file or folder that was opened last. Its first shader takes the focus.
     wanted: Option<PathBuf>,
-    launch: Option<Launch>,
+    launch: Launch,
     /// Trouble of ours, and not of any shader's.
     pub(crate) problem: Option<Diagnostic>,
 }
@@ -59,7 +59,7 @@ impl Workspace {
             listed: Vec::new(),
             focus: None,
             wanted: None,
-            launch: Some(launch),
+            launch,
             problem: None,
         };
         workspace.open(paths);
@@ -75,11 +75,11 @@ impl Workspace {
     }
 
     pub(crate) fn focus(&mut self, path: PathBuf) {
-        let document = self.documents.entry(path.clone()).or_insert_with(|| Document::new(path.clone()));
-        if let Some(launch) = self.launch.take() {
-            document.launch_entries = launch.entries;
-            document.scene_path = launch.scene.unwrap_or_else(|| document.scene_path.clone());
-        }
+        let document = self
+            .documents
+            .entry(path.clone())
+            .or_insert_with(|| Document::new(path.clone(), self.launch.options.clone()));
+        document.scene_path = self.launch.scene.take().unwrap_or_else(|| document.scene_path.clone());
         self.compiler.focus(path.clone(), document.scene_path.clone());
         self.focus = Some(path);
     }
@@ -114,7 +114,7 @@ impl Workspace {
                     let document = self
                         .documents
                         .entry(inspection.path.clone())
-                        .or_insert_with_key(|path| Document::new(path.clone()));
+                        .or_insert_with_key(|path| Document::new(path.clone(), self.launch.options.clone()));
                     document.receive(inspection, is_complete, took);
                 }
                 Event::Scene { shader, scene } => self
@@ -127,6 +127,22 @@ impl Workspace {
                         Some(Diagnostic::warning(Code::Internal, format!("saves may go unnoticed: {cause}")));
                 }
             }
+        }
+    }
+
+    /// Has the shader in focus compiled again if its scene now asks for other options.
+    pub(crate) fn follow_options(&mut self) {
+        let Some(document) = self.focus.as_ref().and_then(|path| self.documents.get_mut(path)) else {
+            return;
+        };
+        let Some(requested) = &mut document.requested_options else { return };
+        let mut wanted = document.scene.options();
+        if document.shown.as_ref().is_some_and(|shown| shown.language != Language::Hlsl) {
+            wanted.entries.clone_from(&requested.entries);
+        }
+        if wanted != *requested {
+            requested.clone_from(&wanted);
+            self.compiler.configure(document.path.clone(), wanted);
         }
     }
 

@@ -206,6 +206,21 @@ impl Shape {
         }
     }
 
+    /// Whether it keeps WebGPU's extra rule for uniforms: arrays and structs on 16-byte bounds.
+    pub(crate) fn suits_a_uniform(&self) -> bool {
+        match self {
+            Self::Leaf(_) => true,
+            Self::Array { element, stride, .. } => stride % 16 == 0 && element.suits_a_uniform(),
+            Self::Struct { members, .. } => members.iter().enumerate().all(|(index, member)| {
+                let is_spaced = member.offset % 16 == 0
+                    && members.get(index + 1).is_none_or(|next| {
+                        next.offset >= member.offset + member.shape.size().next_multiple_of(16)
+                    });
+                matches!(member.shape, Self::Leaf(_)) || is_spaced && member.shape.suits_a_uniform()
+            }),
+        }
+    }
+
     pub fn only_member(&self) -> Option<&Member> {
         match self {
             Self::Struct { members, .. } if members.len() == 1 => members.first(),

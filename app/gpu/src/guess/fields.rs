@@ -1,7 +1,8 @@
 //! A variable as a flat list of its scalars, vectors and matrices, each with its guess.
 
-use naga::{Expression, MathFunction, TypeInner, UnaryOperator};
+use naga::{AddressSpace, BinaryOperator, Expression, MathFunction, TypeInner, UnaryOperator, VectorSize};
 use rustc_hash::FxHashSet;
+use shaderscope_inspect::Hints;
 use shaderscope_inspect::ir::{self, Ir, Names};
 
 use super::{Guess, Name, Setting, Source, guess, matrix_column};
@@ -14,10 +15,12 @@ pub(crate) struct Habits {
     negated: FxHashSet<String>,
     /// A colour probably multiplies a texture then, and a strong one would drown it.
     samples_textures: bool,
+    wants_transposed: bool,
+    defaults: Vec<(String, Vec<f32>)>,
 }
 
 impl Habits {
-    pub(crate) fn of(ir: &Ir) -> Self {
+    pub(crate) fn of(ir: &Ir, hints: &Hints) -> Self {
         let mut negated = FxHashSet::default();
         for (id, function) in ir::functions(&ir.module) {
             for (_, expression) in function.expressions.iter() {
@@ -57,8 +60,49 @@ impl Habits {
             )
         };
         let samples_textures = ir.module.types.iter().any(|(_, ty)| is_flat(ty));
-        Self { negated, samples_textures }
+        Self {
+            negated,
+            samples_textures,
+            wants_transposed: wants_transposed(ir),
+            defaults: hints.defaults.clone(),
+        }
     }
+}
+
+/// Whether positions are mostly row vectors, on the left of the matrices as they lie in memory.
+fn wants_transposed(ir: &Ir) -> bool {
+    let mut balance = 0i32;
+    for (id, function) in ir::functions(&ir.module) {
+        let expressions = &function.expressions;
+        let inner = |handle: ir::walk::Expr| ir.function_info(id)[handle].ty.inner_with(&ir.module.types);
+        for (_, expression) in expressions.iter() {
+            let Expression::Binary { op: BinaryOperator::Multiply, left, right } = *expression else {
+                continue;
+            };
+            let (mut matrix, mut vote) = match (inner(left), inner(right)) {
+                (TypeInner::Vector { size: VectorSize::Quad, .. }, TypeInner::Matrix { .. }) => (right, 1),
+                (TypeInner::Matrix { .. }, TypeInner::Vector { size: VectorSize::Quad, .. }) => (left, -1),
+                _ => continue,
+            };
+            loop {
+                match expressions[matrix] {
+                    Expression::Math { fun: MathFunction::Transpose, arg, .. } => {
+                        (matrix, vote) = (arg, -vote)
+                    }
+                    Expression::Binary { left, .. } => matrix = left,
+                    Expression::Load { pointer } => matrix = pointer,
+                    Expression::Access { base, .. } | Expression::AccessIndex { base, .. } => matrix = base,
+                    Expression::GlobalVariable(global)
+                        if ir.module.global_variables[global].space != AddressSpace::Private =>
+                    {
+                        break balance += vote;
+                    }
+                    _ => break,
+                }
+            }
+        }
+    }
+    balance > 0
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -67,6 +111,7 @@ pub(crate) struct Field {
     pub(crate) path: String,
     pub(crate) leaf: Leaf,
     pub(crate) guess: Guess,
+    is_transposed: bool,
 }
 
 /// In the order of a walk over the shape that enters each array once.
@@ -84,7 +129,12 @@ impl Fields {
         match shape {
             Shape::Leaf(leaf) => {
                 let guess = self.guess(&path, name, *leaf, habits);
-                self.0.push(Field { path, leaf: *leaf, guess });
+                self.0.push(Field {
+                    path,
+                    leaf: *leaf,
+                    guess,
+                    is_transposed: habits.wants_transposed && leaf.columns > 1,
+                });
             }
             Shape::Array { element, .. } => self.collect(path + "[]", name, element, habits),
             Shape::Struct { name: type_name, members, .. } => {
@@ -111,6 +161,15 @@ impl Fields {
                 Guess::PALE
             }
             _ if leaf.is_atomic => Guess::ZERO,
+            _ if let Some((_, values)) = habits.defaults.iter().find(|(name, values)| {
+                name == identifier && leaf.columns == 1 && [1, leaf.rows].contains(&values.len())
+            }) =>
+            {
+                Guess::Fixed(
+                    Guess::INITIALISER,
+                    std::array::from_fn(|index| values[index.min(values.len() - 1)]),
+                )
+            }
             _ if is_plain_data && !leaf.is_float() && name.matches("indices indexes") => {
                 Guess::Follows(Source::Index)
             }
@@ -153,7 +212,13 @@ impl<F: Fn(Guess) -> bool> Filler<'_, F> {
                 let guess = self.fields[first].guess;
                 if (self.wanted)(guess) {
                     let element = guess.varied(element, self.fields[..first].iter().map(|field| field.guess));
-                    leaf.write_columns(bytes, guess.value(self.setting, *leaf, element));
+                    let value = guess.value(self.setting, *leaf, element);
+                    let transposed =
+                        || glam::DMat4::from_cols_array_2d(&value).transpose().to_cols_array_2d();
+                    leaf.write_columns(
+                        bytes,
+                        if self.fields[first].is_transposed { transposed() } else { value },
+                    );
                 }
                 first + 1
             }

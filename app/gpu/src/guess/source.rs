@@ -2,8 +2,8 @@
 
 use glam::{Mat4, Vec2, Vec3, Vec4, vec2, vec3, vec4};
 
-use crate::scene::choices;
 use crate::{Camera, Convention};
+use shaderscope_inspect::choices;
 
 pub(crate) const TOWARDS_LIGHT: Vec3 = vec3(-0.267, 0.713, 0.648);
 
@@ -13,11 +13,13 @@ pub struct Mouse {
     pub position: [f32; 2],
     /// Where the button went down, while it is held.
     pub pressed_at: Option<[f32; 2]>,
+    /// Where the last drag began, and how far it got.
+    pub last_drag: Option<[[f32; 2]; 2]>,
 }
 
 impl Default for Mouse {
     fn default() -> Self {
-        Self { position: [0.5; 2], pressed_at: None }
+        Self { position: [0.5; 2], pressed_at: None, last_drag: None }
     }
 }
 
@@ -58,7 +60,7 @@ pub(crate) struct Setting {
 
 choices! {
     Source {
-        Time = "time", DeltaTime = "delta-time", Frame = "frame", Mouse = "mouse",
+        Time = "time", DeltaTime = "delta-time", Frame = "frame", Mouse = "mouse", Drag = "drag", Date = "date",
         Resolution = "resolution", Width = "width", Height = "height", Aspect = "aspect", TexelSize = "texel-size",
         Viewport = "viewport", ElementCount = "element-count",
         Model = "model", View = "view", Projection = "projection", ViewProjection = "view-projection",
@@ -143,7 +145,11 @@ impl Setting {
 
 impl Source {
     pub(crate) fn moves(self) -> bool {
-        matches!(self, Self::Time | Self::Frame)
+        matches!(self, Self::Time | Self::Frame | Self::Date)
+    }
+
+    pub(crate) fn is_mouse(self) -> bool {
+        matches!(self, Self::Mouse | Self::Drag)
     }
 
     pub(crate) fn uses_camera(self) -> bool {
@@ -194,6 +200,18 @@ impl Source {
                 let pressed = pressed.map_or(Vec2::ZERO, |pressed| setting.pixel(pressed));
                 vec4(at.x, at.y, pressed.x, pressed.y)
             }
+            // As on Shadertoy: where the last drag ended and began, and zero before the first.
+            Self::Drag => setting.moment.mouse.last_drag.map_or(Vec4::ZERO, |[start, end]| {
+                let (start, end) = (setting.pixel(start), setting.pixel(end));
+                vec4(
+                    end.x,
+                    end.y,
+                    if setting.moment.mouse.pressed_at.is_some() { start.x } else { -start.x },
+                    -start.y,
+                )
+            }),
+            // A fixed day, so that a run can be repeated.
+            Self::Date => vec4(2024.0, 5.0, 21.0, 36_600.0 + setting.moment.time as f32),
             Self::Resolution if rows == 4 => vec4(size.x, size.y, 1.0 / size.x, 1.0 / size.y),
             Self::Resolution => vec4(size.x, size.y, 1.0, 1.0),
             Self::Width => Vec4::splat(size.x),

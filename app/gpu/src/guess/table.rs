@@ -6,7 +6,7 @@ use super::{Name, Setting, Source};
 use crate::Camera;
 use crate::data::Leaf;
 use crate::mesh::pulled_vertex;
-use crate::scene::Choice;
+use shaderscope_inspect::Choice;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Guess {
@@ -33,6 +33,7 @@ pub(crate) enum VertexPart {
 impl Guess {
     pub(crate) const ZERO: Self = Self::Fixed("zero", [0.0; 4]);
 
+    pub(crate) const INITIALISER: &str = "initialiser";
     pub(crate) const PALE: Self = Self::Fixed("pale color", [1.0, 0.93, 0.85, 1.0]);
 
     /// Colours and places that stand side by side differ, so that a gradient or a line between them shows.
@@ -162,6 +163,11 @@ const RULES: &[(For, &str, Guess)] = {
         (Matrix, "model world object local instance =m", F(S::Model)),
 
         (Any, "pad padding+!left+!top unused reserved dummy", Guess::ZERO),
+        (Vec4, "i+mouse", F(S::Drag)),
+        (Vec4, "date", F(S::Date)),
+        (Floats, "frame+rate fps", all("frame rate", 60.0)),
+        (Floats, "sample+rate", all("sample rate", 44100.0)),
+        (Vector, "channel+resolution tex+resolution", Fixed("texture size", [256.0, 256.0, 1.0, 1.0])),
         (Floats, "delta+time dt =delta timestep time+step frame+time delta+seconds =deltat delta+t", F(S::DeltaTime)),
         (Any, "time+scale time+speed lifetime life duration", all("duration", 1.0)),
         (Any, "start+time spawn+time time+offset", Guess::ZERO),
@@ -194,6 +200,7 @@ const RULES: &[(For, &str, Guess)] = {
         (Float, "*fov", all("field of view", Camera::FIELD_OF_VIEW)),
         (Vec3Or4, "ambient", grey("ambient light", 0.12)),
         (Float, "ambient", all("ambient light", 0.15)),
+        (Vec3Or4, "^directional+*col", Fixed("sunlight", [2.6, 2.5, 2.3, 1.0])),
         (Vec3Or4, "^light+*dir ^sun+*dir to+light to+sun", F(S::TowardsLight)),
         (Vec3Or4, "^light+*pos ^sun+*pos =light =sun", F(S::LightPosition)),
         (Vec3Or4, "sky+*col", Fixed("sky color", [0.45, 0.62, 0.88, 1.0])),
@@ -216,6 +223,8 @@ const RULES: &[(For, &str, Guess)] = {
         (Vector, "*color *colour rgba", F(S::Colour)),
         (Integer, "*color+!mode+!space+!type+!count+!index *colour+!mode rgba fg bg", PackedColour),
         (Float, "white", all("one", 1.0)),
+        (Floats, "reflectance", all("reflectance", 0.5)),
+        (Floats, "transmission clearcoat anisotropy", Guess::ZERO),
         (Floats, "rough", all("roughness", 0.45)),
         (Floats, "metal", all("metalness", 0.1)),
         (Floats, "shin gloss specular+power specular+exp", all("shininess", 32.0)),
@@ -229,8 +238,8 @@ const RULES: &[(For, &str, Guess)] = {
 
         (Integers, "mode flag type kind index idx id enable disable use has is debug flip invert offset base start first \
                     layer level lod mip channel format option mask slot variant", Guess::ZERO),
-        (Integer, "clip+num clip+count ^clip+=count", Guess::ZERO),
-        (Integer, "light+count light+num lights", all("light count", 1.0)),
+        (Integer, "clip+num clip+count ^clip+=count rect+lights ^cluster+data ^probes+count offsets+counts", Guess::ZERO),
+        (Integer, "light+count light+num lights+!rect", all("light count", 1.0)),
         (Integer, "iter steps", all("iterations", 64.0)),
         (Integer, "samples sample+count octave bounce taps radius kernel passes", all("samples", 4.0)),
         (Integer, "=m =k rows cols columns dim stride", all("dimension", 16.0)),

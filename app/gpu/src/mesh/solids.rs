@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::{Mesh, Vertex};
-use crate::scene::choices;
+use shaderscope_inspect::choices;
 
 choices! {
     Solid { Quad = "quad", Cube = "cube", Sphere = "sphere", Torus = "torus" }

@@ -16,9 +16,9 @@ use crate::plan::Varying;
 const MEMBER_BYTES: u32 = 64;
 
 pub(crate) enum Outputs {
-    /// Keeps what the fragment stage reads, and moves the position into wgpu's clip space.
+    /// Keeps what the fragment stage reads from each location, and moves the position into wgpu's clip space.
     Vertex {
-        read: Vec<Varying>,
+        read: Vec<(u32, Varying)>,
         convention: Convention,
     },
     /// Widens each colour to four 32-bit components, like our targets.
@@ -47,7 +47,8 @@ impl Outputs {
                     (clip_position(builder, value, ty, *convention), ty)
                 }
                 (Self::Vertex { read, .. }, Binding::Location { location, interpolation, sampling, .. }) => {
-                    let Some(input) = read.iter().find(|input| input.location == *location) else { continue };
+                    let Some((_, input)) = read.iter().find(|(from, _)| from == location) else { continue };
+                    *location = input.location;
                     let is_per_vertex = input.interpolation == Some(naga::Interpolation::PerVertex);
                     if !is_per_vertex {
                         (*interpolation, *sampling) = (input.interpolation, input.sampling);

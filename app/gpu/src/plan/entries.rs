@@ -5,7 +5,7 @@ use std::sync::Arc;
 use naga::ShaderStage;
 use naga::valid::GlobalUse;
 use shaderscope_inspect::ir::stage_name;
-use shaderscope_inspect::{Code, Diagnostic, Files, Inspection, Severity};
+use shaderscope_inspect::{Code, Diagnostic, Files, Inspection, Options, Severity, inspect};
 
 use super::{Draw, Pairing, Stage, pairing, stand_in};
 use crate::guess::Name;
@@ -26,7 +26,7 @@ pub(super) fn choose(
     if let Some(missing) = shaders.iter().find_map(|shader| shader.ir.as_ref().err()) {
         return Err(Diagnostic { severity: Severity::Error, ..missing.diagnostic() });
     }
-    let all: Vec<_> = shaders.iter().flat_map(Stage::all_in).collect();
+    let all: Vec<_> = shaders.iter().flat_map(|shader| with_other_entries(shader, choices, files)).collect();
     let named = if choices.entries.is_empty() { by_default(&all)? } else { by_name(&all, &choices.entries)? };
     let can_run = |stage: &Stage| {
         [ShaderStage::Vertex, ShaderStage::Fragment, ShaderStage::Compute].contains(&stage.entry().stage)
@@ -75,6 +75,26 @@ pub(super) fn choose(
     Ok(Chosen { computes, draw })
 }
 
+/// An HLSL file is compiled once for each entry point. Only those that may be needed are.
+fn with_other_entries(shader: &Arc<Inspection>, choices: &Pipeline, files: &dyn Files) -> Vec<Stage> {
+    use shaderscope_inspect::Stage::{Fragment, Vertex};
+    let is_partner =
+        |stage| matches!((shader.stage, stage), (Some(Vertex), Fragment) | (Some(Fragment), Vertex));
+    let needed = shader
+        .other_entries
+        .iter()
+        .filter(|(name, stage)| choices.entries.contains(name) || is_partner(*stage));
+    let compile = |(name, stage): &(String, _)| {
+        let options =
+            Options { entries: vec![name.clone()], stage: Some(*stage), ..shader.options.for_sibling() };
+        Arc::new(inspect(&shader.path, &options, files))
+    };
+    std::iter::once(shader.clone())
+        .chain(needed.map(compile))
+        .flat_map(|shader| Stage::all_in(&shader))
+        .collect()
+}
+
 fn by_name(all: &[Stage], names: &[String]) -> Result<Vec<Stage>, Diagnostic> {
     let mut named: Vec<Stage> = Vec::new();
     for name in names {
@@ -117,7 +137,13 @@ fn by_default(all: &[Stage]) -> Result<Vec<Stage>, Diagnostic> {
             ShaderStage::Vertex => 4,
             _ => 5,
         };
-        (kind, stage.sets_up() || name.matches("shadow depth pick debug wire prepass"), !name.matches("main"))
+        let is_other_entry = !stage.shares_file_with(&all[0]) && stage.shader.path == all[0].shader.path;
+        (
+            is_other_entry,
+            kind,
+            stage.sets_up() || name.matches("shadow depth pick debug wire prepass"),
+            !name.matches("main"),
+        )
     };
     let none = || Diagnostic::error(Code::Unsupported, "there is no entry point, so there is nothing to run");
     Ok(vec![all.iter().min_by_key(rank).ok_or_else(none)?.clone()])

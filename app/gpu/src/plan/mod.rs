@@ -9,7 +9,7 @@ mod vertex_index;
 
 use std::sync::Arc;
 
-use shaderscope_inspect::{Diagnostic, Files, Inspection};
+use shaderscope_inspect::{Diagnostic, Files, Home, Inspection};
 
 pub(crate) use resources::{Access, Kind, Resource, Resources, TextureKind, Use};
 pub(crate) use stage::{Stage, Varying};
@@ -26,6 +26,7 @@ pub(crate) struct Draw {
 }
 
 pub(crate) struct Plan {
+    pub(crate) home: Home,
     pub(crate) convention: Convention,
     pub(crate) computes: Vec<Stage>,
     pub(crate) draw: Option<Draw>,
@@ -49,8 +50,10 @@ impl Plan {
     ) -> Result<Self, Diagnostic> {
         let mut diagnostics = Vec::new();
         let chosen = entries::choose(shaders, choices, pairing, files, &mut diagnostics)?;
-        let convention = choices.convention.unwrap_or_else(|| Convention::of(shaders[0].language));
+        let home = shaders[0].hints.home;
+        let convention = choices.convention.unwrap_or_else(|| Convention::of(home));
         let mut plan = Self {
+            home,
             convention,
             computes: chosen.computes,
             draw: chosen.draw,

@@ -6,29 +6,29 @@ use std::sync::Arc;
 
 use naga::{Interpolation, ShaderStage};
 use shaderscope_inspect::ir::stage_name;
-use shaderscope_inspect::{Code, Diagnostic, Files, Language, Options, Severity, decode_text, inspect};
+use shaderscope_inspect::{Code, Diagnostic, Files, Language, Severity, decode_text, inspect};
 
 use super::{Stage, Varying};
 use crate::guess::Name;
 
 /// How many neighbouring files are searched, those with the closest names first.
 const SIBLINGS_SEARCHED: usize = 48;
+const COMPILED_SIBLINGS_SEARCHED: usize = 6;
 
 pub(super) fn check(vertex: &Stage, fragment: &Stage) -> Result<(), Diagnostic> {
-    let outputs = vertex.outputs();
     // Only WebGPU wants both sides to name the same interpolation.
     let is_strict = vertex.shader.language == Language::Wgsl && fragment.shader.language == Language::Wgsl;
     let mode = |varying: &Varying| {
         format!("{:?}", varying.interpolation.unwrap_or(Interpolation::Perspective)).to_lowercase()
     };
     for input in fragment.inputs() {
-        let (wanted, given) = match outputs.iter().find(|output| output.location == input.location) {
+        let (wanted, given) = match fragment.source_of(&input, vertex) {
             None => (input.leaf.type_name(), "nothing".to_owned()),
             Some(output) if output.leaf.scalar != input.leaf.scalar || output.leaf.rows < input.leaf.rows => {
                 (input.leaf.type_name(), output.leaf.type_name())
             }
-            Some(output) if is_strict && mode(output) != mode(&input) => {
-                (format!("a {} value", mode(&input)), format!("a {} one", mode(output)))
+            Some(output) if is_strict && mode(&output) != mode(&input) => {
+                (format!("a {} value", mode(&input)), format!("a {} one", mode(&output)))
             }
             Some(_) => continue,
         };
@@ -77,9 +77,9 @@ pub(super) fn partner(
     };
 
     let mut candidates: Vec<_> = opened.iter().filter(|stage| stage.is(wanted)).cloned().collect();
-    let is_given = candidates.iter().any(|other| !other.shares_file_with(lone));
+    let is_given = candidates.iter().any(|other| other.shader.path != lone.shader.path);
     if is_given {
-        candidates.retain(|other| !other.shares_file_with(lone));
+        candidates.retain(|other| other.shader.path != lone.shader.path);
     } else if candidates.is_empty() {
         candidates = siblings(lone, wanted, files);
         // A file of another name is a partner only if a real interface says so.
@@ -102,9 +102,8 @@ pub(super) fn partner(
 
 fn is_exact_match(vertex: &Stage, fragment: &Stage) -> bool {
     let (outputs, inputs) = (vertex.outputs(), fragment.inputs());
-    let is_written = |input: &Varying| {
-        outputs.iter().any(|output| output.location == input.location && output.leaf == input.leaf)
-    };
+    let is_written =
+        |input: &Varying| fragment.source_of(input, vertex).is_some_and(|output| output.leaf == input.leaf);
     let is_namesake = |input: &Varying| outputs.iter().any(|output| output.name == input.name);
     !inputs.is_empty()
         && inputs.iter().all(is_written)
@@ -148,25 +147,44 @@ fn stem(path: &Path) -> String {
     parts.join("_")
 }
 
+impl Stage {
+    fn named_in(path: &Path) -> Option<ShaderStage> {
+        use shaderscope_inspect::Stage as Named;
+        Named::from_path(path).map(|named| match named {
+            Named::Vertex => ShaderStage::Vertex,
+            Named::Fragment => ShaderStage::Fragment,
+            _ => ShaderStage::Compute,
+        })
+    }
+}
+
 fn siblings(lone: &Stage, wanted: ShaderStage, files: &dyn Files) -> Vec<Stage> {
     let own = &lone.shader.path;
     let has_interface = !if lone.is(ShaderStage::Vertex) { lone.outputs() } else { lone.inputs() }.is_empty();
     let mut paths = files.list(own.parent().unwrap_or(Path::new("")));
-    paths.retain(|path| path != own && Language::from_path(path) == Some(lone.shader.language));
+    paths.retain(|path| path != own && Language::from_path(path) == Language::from_path(own));
+    paths.retain(|path| Stage::named_in(path).is_none_or(|stage| stage == wanted));
     paths.retain(|path| has_interface || stem(path) == stem(own));
     paths.sort_by_cached_key(|path| {
         Reverse(stem(path).chars().zip(stem(own).chars()).take_while(|(a, b)| a == b).count())
     });
-    paths.truncate(SIBLINGS_SEARCHED);
+    // Compiling is slow outside WGSL, and there a namesake settles it.
+    let is_wgsl = matches!(lone.shader.language, Language::Wgsl | Language::Wesl);
+    let namesakes = paths.iter().filter(|path| stem(path) == stem(own)).count();
+    paths.sort_by_key(|path| stem(path) != stem(own));
+    paths.truncate(match () {
+        () if is_wgsl => SIBLINGS_SEARCHED,
+        () if namesakes > 0 => namesakes,
+        () => COMPILED_SIBLINGS_SEARCHED,
+    });
 
     let attribute = |stage| format!("@{}", stage_name(stage));
     let may_be_half = |path: &Path| {
-        lone.shader.language != Language::Wgsl
-            || files.read(path).is_ok_and(|bytes| decode_text(&bytes).contains(&attribute(wanted)))
+        !is_wgsl || files.read(path).is_ok_and(|bytes| decode_text(&bytes).contains(&attribute(wanted)))
     };
     let shaders = paths
         .iter()
         .filter(|path| may_be_half(path))
-        .map(|path| Arc::new(inspect(path, &Options::default(), files)));
+        .map(|path| Arc::new(inspect(path, &lone.shader.options.for_sibling(), files)));
     shaders.flat_map(|shader| Stage::all_in(&shader)).filter(|stage| stage.is(wanted)).collect()
 }

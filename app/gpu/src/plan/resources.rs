@@ -97,7 +97,7 @@ impl Resources {
     pub(super) fn of<'a>(stages: impl Iterator<Item = &'a Stage>) -> Result<Self, Diagnostic> {
         let mut resources = Self::default();
         for stage in stages {
-            let habits = Habits::of(stage.ir());
+            let habits = Habits::of(stage.ir(), &stage.shader.hints);
             let is_bound =
                 |global: &GlobalVariable| global.binding.is_some() || global.space == AddressSpace::Immediate;
             let globals = stage.used_globals().filter(|(_, global)| is_bound(global));
@@ -179,10 +179,7 @@ impl Resources {
                     } else {
                         Fields::default()
                     },
-                    root: Root {
-                        name: name.clone(),
-                        is_nameless: global.name.as_ref().is_none_or(String::is_empty),
-                    },
+                    root: Root { name: name.clone(), is_nameless: stage.names().is_nameless(handle) },
                     kind: kind.clone(),
                     usage: GlobalUse::empty(),
                     is_writable: false,

@@ -53,7 +53,7 @@ impl Stage {
     }
 
     pub(crate) fn ir(&self) -> &Ir {
-        self.shader.ir.as_ref().expect("stages are made only for shaders that have IR")
+        self.shader.ir.as_ref().expect("stages are made only for shaders that have IR").aligned()
     }
 
     pub(crate) fn entry(&self) -> &EntryPoint {
@@ -137,6 +137,16 @@ impl Stage {
 
     pub(crate) fn outputs(&self) -> Vec<Varying> {
         self.varyings(self.bound_outputs())
+    }
+
+    /// The output of `vertex` that one of this fragment shader's inputs reads.
+    pub(crate) fn source_of(&self, input: &Varying, vertex: &Self) -> Option<Varying> {
+        let by_name = !self.is_stand_in
+            && !vertex.is_stand_in
+            && (self.shader.hints.links_by_name || vertex.shader.hints.links_by_name);
+        vertex.outputs().into_iter().find(|output| {
+            if by_name { output.name == input.name } else { output.location == input.location }
+        })
     }
 
     pub(crate) fn has_built_in(&self, wanted: BuiltIn) -> bool {

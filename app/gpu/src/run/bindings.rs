@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use naga::ImageDimension;
 use naga::valid::GlobalUse;
-use shaderscope_inspect::{Code, Diagnostic, limits};
+use shaderscope_inspect::{Code, Diagnostic, Home, limits};
 use wgpu::BufferUsages;
 
 use super::library::TextureSource;
@@ -319,7 +319,9 @@ impl Binder<'_> {
             None if name.matches("nearest point") => Filter::Nearest,
             filter => filter.unwrap_or(Filter::Linear),
         };
-        let repeats = name.matches("repeat wrap") || self.is_on_a_solid() && !name.matches("clamp");
+        let repeats = name.matches("repeat wrap")
+            || self.plan.home == Home::Shadertoy && self.context.scene.feed.is_empty()
+            || self.is_on_a_solid() && !name.matches("clamp");
         let wrap = chosen.wrap.unwrap_or(if repeats { Wrap::Repeat } else { Wrap::Clamp });
         // A made-up shadow map occludes nothing, whichever way its depth runs.
         let has_real_map = self

@@ -52,11 +52,9 @@ impl DrawStep {
     pub(super) fn new(compiler: &mut Compiler, plan: &Plan, draw: &Draw) -> Result<Self, Diagnostic> {
         let (gpu, scene, convention) = (compiler.gpu, compiler.scene, plan.convention);
         let (layout, slots) = Layout::new(gpu, plan, &[&draw.vertex, &draw.fragment]);
-        let (module, _) = compiler.compile(
-            &draw.vertex,
-            &slots[0],
-            &Outputs::Vertex { read: draw.fragment.inputs(), convention },
-        )?;
+        let source = |input| Some((draw.fragment.source_of(&input, &draw.vertex)?.location, input));
+        let read = draw.fragment.inputs().into_iter().filter_map(source).collect();
+        let (module, _) = compiler.compile(&draw.vertex, &slots[0], &Outputs::Vertex { read, convention })?;
         let (fragment, _) = compiler.compile(&draw.fragment, &slots[1], &Outputs::Fragment)?;
 
         let index_use = index_use(&draw.vertex);

@@ -14,7 +14,8 @@ use crate::Solid;
 use crate::data::Leaf;
 use crate::guess::{Setting, Space};
 use crate::mesh::{Attribute, Mesh, Vertex};
-use crate::scene::{Choice, MeshChoice, Topology};
+use crate::scene::{MeshChoice, Topology};
+use shaderscope_inspect::Choice;
 
 /// Vertices times instances. A draw cannot be split, so this keeps it short.
 const MOST_VERTICES: u64 = 1 << 24;

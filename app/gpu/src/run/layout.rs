@@ -54,6 +54,7 @@ impl Layout {
                         uniforms += u32::from(used.access == Access::Uniform);
                         let fits = uniforms <= limits.max_uniform_buffers_per_shader_stage
                             && shape.size() as u64 <= limits.max_uniform_buffer_binding_size
+                            && shape.suits_a_uniform()
                             && !used.is_array;
                         becomes_storage |= used.access == Access::Uniform && !fits;
                         buffer(match used.access {

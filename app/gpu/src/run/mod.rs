@@ -92,6 +92,7 @@ impl Runner {
                 .map_err(|cause| Diagnostic::error(Code::Unsupported, cause.to_string()))?;
             *self = Self::new(reopened);
         }
+        let scene = &*scene.with_hints(shaders);
         let context = Context { gpu: &self.gpu, scene, files, library: &self.library };
         let kept = self.program.take().filter(|(program, _)| program.is_for(shaders, scene));
         let previous = self.session.take().filter(|_| kept.is_some());
@@ -190,7 +191,10 @@ fn build_program(
     let (program, framing, draws) = build(Pairing::Automatic)?;
     let Some(draw) = program.plan.draw.as_ref().filter(|_| !draws) else { return Ok((program, framing)) };
 
-    let (mut alone, framing, _) = build(Pairing::StandIn)?;
+    let (mut alone, its_framing, _) = build(Pairing::StandIn)?;
+    if alone.plan.draw.as_ref().is_none_or(|draw| !draw.vertex.is_stand_in) {
+        return Ok((program, framing));
+    }
     let message = format!(
         "`{}` drew nothing from the inputs that were made up for it, so `{}` is shown on a stand-in. \
          Choose `{0}` as an entry point, or set its inputs, to use it",
@@ -198,5 +202,5 @@ fn build_program(
         draw.fragment.name()
     );
     alone.plan.diagnostics.push(Diagnostic::warning(Code::BlankFrame, message).at(draw.vertex.location()));
-    Ok((alone, framing))
+    Ok((alone, its_framing))
 }

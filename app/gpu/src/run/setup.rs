@@ -15,8 +15,9 @@ use super::values::Values;
 use crate::data::{Root, Shape};
 use crate::guess::{Source, Space};
 use crate::plan::{Kind, Resource};
-use crate::scene::{Blend, Choice, Compare, Cull, Sampler, Topology};
+use crate::scene::{Blend, Compare, Cull, Sampler, Topology};
 use crate::{Colour, Convention};
+use shaderscope_inspect::Choice;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
@@ -234,7 +235,7 @@ impl Setup {
             uses_camera: is_placed_by_camera
                 || has_rays
                 || session.setting.space == Space::World && session.follows(Source::uses_camera),
-            uses_mouse: session.follows(|source| source == Source::Mouse),
+            uses_mouse: session.follows(Source::is_mouse),
             frames: session.setting.frame,
             rejected,
             diagnostics: plan.diagnostics.clone(),
@@ -249,6 +250,9 @@ fn input(program: &Program, resource: &Resource, bound: &Bound) -> Input {
         Bound::Texture { source, texture, .. } => InputKind::Texture {
             size: [texture.width(), texture.height(), texture.depth_or_array_layers()],
             origin: match source {
+                TextureSource::MadeUp(_) if resource.root.name.starts_with("iChannel") => {
+                    Origin::Guess("stand-in")
+                }
                 TextureSource::MadeUp(recipe) => Origin::Guess(recipe.pattern.name()),
                 TextureSource::File(path, _) => Origin::File(path.clone()),
             },
@@ -284,10 +288,8 @@ fn unknown_names(program: &Program, session: &Session) -> Vec<Rejected> {
     for ir in program.all_shaders().filter_map(|shader| shader.ir.as_ref().ok()) {
         for (handle, global) in ir.module.global_variables.iter() {
             if global.binding.is_some() || global.space == naga::AddressSpace::Immediate {
-                let root = Root {
-                    name: ir.names().global(handle),
-                    is_nameless: global.name.as_ref().is_none_or(String::is_empty),
-                };
+                let root =
+                    Root { name: ir.names().global(handle), is_nameless: ir.names().is_nameless(handle) };
                 known.push((
                     root,
                     Shape::of(&ir.module, global.ty),

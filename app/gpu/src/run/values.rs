@@ -159,7 +159,7 @@ impl Values {
 
     /// Brings the time, the frame number and the mouse up to date. Returns whether there is any.
     pub(super) fn refresh(&mut self, setting: &Setting) -> bool {
-        let changes = |source: Source| source.moves() || source == Source::Mouse;
+        let changes = |source: Source| source.moves() || source.is_mouse();
         if !self.follows(changes) {
             return false;
         }
@@ -192,7 +192,10 @@ impl Values {
         let first = pieces.next().unwrap_or_default().to_owned();
         let pattern = pieces.fold(first, |pattern, piece| pattern + "[]" + piece);
         let field = self.fields.0.iter().find(|field| field.path == pattern);
-        self.base.clone().unwrap_or(Origin::Guess(field.map_or("by type", |field| field.guess.label())))
+        self.base.clone().unwrap_or(match field.map_or("by type", |field| field.guess.label()) {
+            Guess::INITIALISER => Origin::Shader { is_known: true },
+            label => Origin::Guess(label),
+        })
     }
 }
 

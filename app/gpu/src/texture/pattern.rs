@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{Vec2, Vec3, Vec4, vec2, vec3};
 
 use crate::guess::{Name, TOWARDS_LIGHT, noise};
-use crate::scene::choices;
+use shaderscope_inspect::choices;
 
 choices! {
     Pattern {

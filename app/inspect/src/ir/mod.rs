@@ -29,6 +29,7 @@ pub struct Ir {
     pub numbering: Numbering,
     pub layouts: Layouter,
     non_uniform_causes: OnceLock<Vec<Option<walk::Expr>>>,
+    aligned: OnceLock<Option<Box<Self>>>,
 }
 
 impl Ir {
@@ -42,7 +43,14 @@ impl Ir {
             info,
             layouts,
             non_uniform_causes: OnceLock::new(),
+            aligned: OnceLock::new(),
         }
+    }
+
+    /// This module with a layout that wgpu takes, which is nearly always its own.
+    pub fn aligned(&self) -> &Self {
+        let align = || Some(Box::new(Self::new(crate::lower::aligned(&self.module)?, self.info.clone())));
+        self.aligned.get_or_init(align).as_deref().unwrap_or(self)
     }
 
     pub fn names(&self) -> Names<'_> {
@@ -90,4 +98,10 @@ impl Ir {
 /// Validates with every capability: what an adapter lacks is the preview's concern.
 pub fn validate(module: &Module) -> Result<ModuleInfo, Box<WithSpan<ValidationError>>> {
     Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module).map_err(Box::from)
+}
+
+/// For a module from another API, whose rules for bindings and layouts are not WebGPU's.
+pub(crate) fn validate_foreign(module: &Module) -> Result<ModuleInfo, Box<WithSpan<ValidationError>>> {
+    let flags = ValidationFlags::all() - ValidationFlags::BINDINGS - ValidationFlags::STRUCT_LAYOUTS;
+    Validator::new(flags, Capabilities::all()).validate(module).map_err(Box::from)
 }

@@ -99,6 +99,16 @@ impl Names<'_> {
         name_or(if named { &global.name } else { &self.0.types[global.ty].name }, "global", handle.index())
     }
 
+    /// Whether a block's members go by their own names. DXC and Slang name a `cbuffer` that the source does not.
+    pub fn is_nameless(self, handle: Handle<GlobalVariable>) -> bool {
+        let global = &self.0.global_variables[handle];
+        let is_cbuffer = |ty: &str| {
+            ["type.", "SLANG_ParameterGroup", "GlobalParams"].iter().any(|start| ty.starts_with(start))
+        };
+        global.name.as_ref().is_none_or(String::is_empty)
+            || self.0.types[global.ty].name.as_deref().is_some_and(is_cbuffer)
+    }
+
     pub fn function(self, id: FunctionId) -> String {
         match id {
             FunctionId::Regular(handle) => {

@@ -1,5 +1,6 @@
 //! The link table's source side, and the selection that every pane shares.
 
+pub(crate) mod lines;
 mod selection;
 mod source;
 

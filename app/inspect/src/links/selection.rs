@@ -32,8 +32,10 @@ impl Selection {
         }
 
         let subject = subject(inspection, node);
-        let same =
-            |&&(_, other): &&(TextRange, Node)| other == node || self::subject(inspection, other) == subject;
+        let same = |&&(range, other): &&(TextRange, Node)| {
+            self::subject(inspection, other) == subject
+                && inspection.sources.line_at(range.start) != Some(range)
+        };
         let mut mentions: Vec<_> =
             inspection.source_links().mentions().iter().filter(same).map(|m| m.0).collect();
         mentions.dedup();
@@ -42,15 +44,30 @@ impl Selection {
 
     /// The innermost node whose text covers `range`.
     pub fn of_text(inspection: &Inspection, range: TextRange) -> Option<Self> {
-        let (mention, node) = inspection.source_links().covering(range)?;
-        Some(Self { range: Some(mention), ..Self::of_node(inspection, node) })
+        match inspection.source_links().covering(range) {
+            Some((mention, node)) => Some(Self { range: Some(mention), ..Self::of_node(inspection, node) }),
+            None => Self::of_line(inspection, range.start),
+        }
+    }
+
+    /// The instructions that a compiler recorded for a line, which needs no IR.
+    fn of_line(inspection: &Inspection, offset: u32) -> Option<Self> {
+        let (listing, line) = (inspection.listing().ok()?, inspection.sources.line_at(offset)?);
+        let is_on_it = |&index: &u32| listing.place(index as usize).is_some_and(|place| line.covers(place));
+        let instructions: Vec<_> = (0..listing.instruction_count() as u32).filter(is_on_it).collect();
+        Some(Self {
+            range: Some(line),
+            instruction: Some(*instructions.first()?),
+            instructions,
+            ..Self::default()
+        })
     }
 
     pub fn of_instruction(inspection: &Inspection, index: u32) -> Self {
         let alone = || Self { instructions: vec![index], ..Self::default() };
         let selection =
             inspection.owner(index as usize).map_or_else(alone, |node| Self::of_node(inspection, node));
-        Self { instruction: Some(index), ..selection }
+        Self { instruction: Some(index), range: inspection.instruction_range(index as usize), ..selection }
     }
 
     /// The same selection in a later revision: the node of the same kind, function and text, or else
@@ -84,7 +101,7 @@ impl Selection {
 
 /// Where `range` is now, if the only edit lies within it.
 fn edited_range(old: &Inspection, new: &Inspection, range: TextRange) -> Option<TextRange> {
-    let (old, new) = (old.source.as_ref().ok()?.text(), new.source.as_ref().ok()?.text());
+    let (old, new) = (old.source().ok()?.text(), new.source().ok()?.text());
     let (before, after) = (old.get(..range.start as usize)?, old.get(range.end as usize..)?);
     let edited = new.strip_prefix(before)?.strip_suffix(after)?;
     (!edited.is_empty()).then(|| TextRange::new(before.len(), before.len() + edited.len()))

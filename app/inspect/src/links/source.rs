@@ -3,12 +3,15 @@
 use naga::Module;
 
 use crate::TextRange;
-use crate::ir::{Node, Numbering};
+use crate::ir::{self, Node, Numbering, walk};
+use crate::text::Mapping;
 
 #[derive(Default)]
 pub struct SourceLinks {
     numbering: Numbering,
     ranges: Vec<Option<TextRange>>,
+    /// Whether a range is only the line that the node is on.
+    is_rough: Vec<bool>,
     /// By start, then outermost first, so the last one that holds an offset is the innermost.
     mentions: Vec<(TextRange, Node)>,
 }
@@ -16,6 +19,41 @@ pub struct SourceLinks {
 impl SourceLinks {
     pub fn range(&self, node: Node) -> Option<TextRange> {
         if self.ranges.is_empty() { None } else { self.ranges[self.numbering.index(node)] }
+    }
+
+    pub(crate) fn exact_range(&self, node: Node) -> Option<TextRange> {
+        self.range(node).filter(|_| !self.is_rough[self.numbering.index(node)])
+    }
+
+    /// For a front end whose own spans are all that there is.
+    pub(crate) fn from_spans(module: &Module) -> Self {
+        let mut links = SourceLinksBuilder::new(module);
+        let mut place =
+            |node, span| TextRange::from_span(span).into_iter().for_each(|range| links.place(node, range));
+        module
+            .global_variables
+            .iter()
+            .for_each(|(handle, _)| place(Node::Global(handle), module.global_variables.get_span(handle)));
+        for (id, function) in ir::functions(module) {
+            function
+                .expressions
+                .iter()
+                .for_each(|(handle, _)| place(id.expression(handle), function.expressions.get_span(handle)));
+            walk::statements(&function.body, &mut |index, statement, span| {
+                if !matches!(statement, naga::Statement::Emit(_)) {
+                    place(id.statement(index), span);
+                }
+            });
+        }
+        links.finish()
+    }
+
+    /// The same links, in the files that the compiled text was made from.
+    pub(crate) fn mapped(mut self, mapping: &Mapping) -> Self {
+        self.ranges.iter_mut().for_each(|range| *range = range.and_then(|range| mapping.original(range)));
+        self.mentions
+            .retain_mut(|(range, _)| mapping.original(*range).map(|original| *range = original).is_some());
+        SourceLinksBuilder(self).finish()
     }
 
     /// The innermost node whose text covers `range`, and that text.
@@ -38,7 +76,12 @@ pub(crate) struct SourceLinksBuilder(SourceLinks);
 impl SourceLinksBuilder {
     pub(crate) fn new(module: &Module) -> Self {
         let numbering = Numbering::new(module);
-        Self(SourceLinks { ranges: numbering.table(), numbering, mentions: Vec::new() })
+        Self(SourceLinks {
+            ranges: numbering.table(),
+            is_rough: numbering.table(),
+            numbering,
+            mentions: Vec::new(),
+        })
     }
 
     pub(crate) fn range(&self, node: Node) -> Option<TextRange> {
@@ -57,6 +100,18 @@ impl SourceLinksBuilder {
     /// A mention that is also the node's full range, unless it has one.
     pub(crate) fn place(&mut self, node: Node, range: TextRange) {
         self.place_if_missing(node, Some(range));
+        self.mention(node, range);
+    }
+
+    pub(crate) fn place_roughly(&mut self, node: Node, line: TextRange) {
+        self.place(node, line);
+        self.0.is_rough[self.0.numbering.index(node)] = true;
+    }
+
+    /// Takes the place of any range that the node has.
+    pub(crate) fn place_exactly(&mut self, node: Node, range: TextRange) {
+        let index = self.0.numbering.index(node);
+        (self.0.ranges[index], self.0.is_rough[index]) = (Some(range), false);
         self.mention(node, range);
     }
 

@@ -1,5 +1,6 @@
 //! Rewrites valid IR that naga's SPIR-V writer cannot take into an equivalent that it can.
 
+mod alignment;
 mod external_textures;
 mod member_pointers;
 
@@ -8,6 +9,8 @@ use std::borrow::Cow;
 use naga::back::PipelineConstants;
 use naga::valid::ModuleInfo;
 use naga::{Module, Override};
+
+pub(crate) use alignment::aligned;
 
 use crate::diagnostic::causes;
 use crate::ir::{self, Ir, origin};
@@ -29,7 +32,7 @@ pub fn lower(ir: &Ir) -> Result<Lowered<'_>, Diagnostic> {
 
 /// Validates a module that was valid before we rewrote it.
 pub fn validate_rewritten(module: &Module) -> Result<ModuleInfo, Diagnostic> {
-    ir::validate(module).map_err(|error| {
+    ir::validate_foreign(module).map_err(|error| {
         let cause = ir::explain_briefly(module, &error);
         Diagnostic::error(
             Code::Internal,
@@ -41,6 +44,22 @@ pub fn validate_rewritten(module: &Module) -> Result<ModuleInfo, Diagnostic> {
 /// What [`PipelineConstants`] calls an override.
 pub fn override_key(declaration: &Override) -> Option<String> {
     declaration.id.map(|id| id.to_string()).or_else(|| declaration.name.clone())
+}
+
+/// naga's writers have no specialization constants, so an override without a default needs a value.
+pub(crate) fn stand_in_overrides(module: &Module) -> (PipelineConstants, Vec<String>) {
+    let open = || {
+        module
+            .overrides
+            .iter()
+            .map(|(_, declaration)| declaration)
+            .filter(|declaration| declaration.init.is_none())
+    };
+    let note = |name| format!("The override {name} has no default, and is 1 here.");
+    (
+        open().filter_map(override_key).map(|key| (key, 1.0)).collect(),
+        open().filter_map(|declaration| declaration.name.as_deref()).map(note).collect(),
+    )
 }
 
 impl Lowered<'_> {

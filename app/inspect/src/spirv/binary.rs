@@ -115,8 +115,4 @@ impl Binary {
     pub(super) fn iter(&self) -> impl Iterator<Item = Instruction<'_>> {
         (0..self.len()).map(|index| self.get(index))
     }
-
-    pub(super) fn index_at_byte(&self, byte: usize) -> Option<usize> {
-        self.starts.partition_point(|&start| start as usize * 4 <= byte).checked_sub(1)
-    }
 }

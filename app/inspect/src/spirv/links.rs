@@ -3,6 +3,7 @@
 use naga::{Span, Statement};
 
 use super::binary::Binary;
+use super::normalise::Origins;
 use crate::ir::{self, FunctionId, Ir, Node, walk};
 
 /// An instruction has one owner, but may serve many nodes: a constant is written once for all its uses.
@@ -31,6 +32,11 @@ impl InstructionLinks {
         Self { owners, starts, instructions: pairs.into_iter().map(|(_, index)| index).collect() }
     }
 
+    /// For a module whose instructions each come from one of ours, or from none.
+    pub(super) fn through(&self, ir: &Ir, origins: &[Option<u32>]) -> Self {
+        Self::new(ir, origins.iter().map(|origin| self.owners[(*origin)? as usize]).collect(), &[])
+    }
+
     pub fn owner(&self, instruction: usize) -> Option<Node> {
         self.owners[instruction]
     }
@@ -41,14 +47,16 @@ impl InstructionLinks {
     }
 }
 
-/// For a module that naga read from `binary`: its spans are byte offsets.
-pub(super) fn from_byte_spans(binary: &Binary, ir: &Ir) -> InstructionLinks {
+/// For a module that naga read: its spans are byte offsets into the normalised `binary`.
+pub(super) fn from_byte_spans(binary: &Binary, origins: &Origins, ir: &Ir) -> InstructionLinks {
     let module = &ir.module;
     // The first node to name an instruction owns it: declarations, then outer expressions, then statements.
     let mut shared = Vec::new();
     let mut link = |node, span: Span| {
-        let index = span.to_range().and_then(|bytes| binary.index_at_byte(bytes.start));
-        shared.extend(index.map(|index| (node, index as u32)));
+        let read = span.to_range().and_then(|bytes| {
+            origins.partition_point(|&(start, _)| start as usize <= bytes.start).checked_sub(1)
+        });
+        shared.extend(read.and_then(|read| origins[read].1).map(|index| (node, index)));
     };
     module.types.iter().for_each(|(handle, _)| link(Node::Type(handle), module.types.get_span(handle)));
     module

@@ -7,14 +7,17 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::binary::Binary;
+use super::debug_info;
 use super::friendly_names::friendly_names;
 use super::grammar;
 use super::links::{self, InstructionLinks};
+use super::normalise::Origins;
 use super::operands::{Decoder, Operand};
 use super::sections::{self, ListingItem};
 use super::written_links::{self, Provenance};
+use crate::helper::{self, Recipe};
 use crate::ir::Ir;
-use crate::{Link, Outline, Role, Row};
+use crate::{Code, Diagnostic, Link, Outline, Role, Row, Severity, Sources, TextRange};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum IdStyle {
@@ -24,14 +27,21 @@ pub enum IdStyle {
 }
 
 pub(super) enum Origin {
-    /// The file's own bytes.
-    Read(Vec<u8>),
+    /// By another compiler. `bytes` are those of its file, if it has one.
+    Given {
+        bytes: Option<Vec<u8>>,
+        origins: Origins,
+    },
     Written(Provenance),
 }
 
 pub struct Listing {
     pub(super) decoder: Decoder,
-    origin: Origin,
+    pub(super) origin: Origin,
+    /// The token or line that the compiler recorded for each instruction. Empty if it recorded none.
+    pub(super) places: Vec<Option<TextRange>>,
+    /// Each instruction's line, for assembly text.
+    pub(super) assembly_lines: Vec<TextRange>,
     names: OnceLock<FxHashMap<u32, String>>,
     outline: OnceLock<Outline<ListingItem>>,
     links: OnceLock<InstructionLinks>,
@@ -40,7 +50,15 @@ pub struct Listing {
 impl Listing {
     pub(super) fn new(binary: Binary, origin: Origin) -> Self {
         let decoder = Decoder::new(binary);
-        Self { decoder, origin, names: OnceLock::new(), outline: OnceLock::new(), links: OnceLock::new() }
+        Self {
+            decoder,
+            origin,
+            places: Vec::new(),
+            assembly_lines: Vec::new(),
+            names: OnceLock::new(),
+            outline: OnceLock::new(),
+            links: OnceLock::new(),
+        }
     }
 
     pub fn instruction_count(&self) -> usize {
@@ -50,10 +68,8 @@ impl Listing {
     /// For SPIR-V input, the input untouched.
     pub fn bytes(&self) -> Cow<'_, [u8]> {
         match &self.origin {
-            Origin::Read(bytes) => bytes.into(),
-            Origin::Written(_) => {
-                self.decoder.binary.words.iter().flat_map(|word| word.to_le_bytes()).collect()
-            }
+            Origin::Given { bytes: Some(bytes), .. } => bytes.into(),
+            _ => self.decoder.binary.words.iter().flat_map(|word| word.to_le_bytes()).collect(),
         }
     }
 
@@ -63,9 +79,40 @@ impl Listing {
 
     pub fn links(&self, ir: &Ir) -> &InstructionLinks {
         self.links.get_or_init(|| match &self.origin {
-            Origin::Read(_) => links::from_byte_spans(&self.decoder.binary, ir),
+            Origin::Given { origins, .. } => links::from_byte_spans(&self.decoder.binary, origins, ir),
             Origin::Written(provenance) => written_links::link(&self.decoder, provenance, ir),
         })
+    }
+
+    pub fn place(&self, index: usize) -> Option<TextRange> {
+        *self.places.get(index)?
+    }
+
+    /// What SPIRV-Tools has against the module. It stops at the first fault.
+    pub(crate) fn validate(&self, sources: &Sources) -> Option<Diagnostic> {
+        let complaint = match helper::process(Recipe::Validate, self.decoder.binary.words.clone()) {
+            Ok(verdict) => verdict.err()?,
+            Err(crash) => return Some(Diagnostic { severity: Severity::Warning, ..crash }),
+        };
+        // A newer instruction than SPIRV-Tools knows need not be wrong.
+        if self.decoder.binary.iter().any(|instruction| instruction.op().is_none()) {
+            return None;
+        }
+        let index = complaint.index.checked_sub(1).filter(|&index| index < self.instruction_count());
+        let range =
+            index.and_then(|index| self.assembly_lines.get(index).copied().or_else(|| self.place(index)));
+        let diagnostic = Diagnostic::error(Code::Validation, complaint.message)
+            .at(range.and_then(|range| sources.locate(range)));
+        Some(Diagnostic { instruction: index.map(|index| index as u32), ..diagnostic })
+    }
+
+    /// After spirv-opt's performance passes. An instruction keeps the links of the one that it came from.
+    pub(crate) fn optimized(&self, ir: Option<&Ir>) -> Result<Self, Diagnostic> {
+        let (binary, origins) = debug_info::process(&self.decoder.binary, Recipe::Optimize)?;
+        let mut optimized = Self::new(binary, Origin::Given { bytes: None, origins: Vec::new() });
+        optimized.places = origins.iter().map(|origin| self.place((*origin)? as usize)).collect();
+        optimized.links = ir.map(|ir| self.links(ir).through(ir, &origins).into()).unwrap_or_default();
+        Ok(optimized)
     }
 
     /// The index of the instruction that defines `id`.

@@ -1,12 +1,14 @@
 //! SPIR-V: reading and writing it through naga, and listing any binary as `spirv-dis` does.
 
 mod binary;
+mod debug_info;
 mod declarations;
 mod float_text;
 mod friendly_names;
 mod grammar;
 mod links;
 mod listing;
+mod normalise;
 mod operands;
 mod read;
 mod sections;
@@ -16,6 +18,6 @@ mod written_links;
 pub(crate) use binary::has_magic_number;
 pub use links::InstructionLinks;
 pub use listing::{IdStyle, Listing};
-pub(crate) use read::read;
+pub(crate) use read::{from_assembly, from_binary, from_glslang};
 pub use sections::ListingItem;
 pub(crate) use write::write;

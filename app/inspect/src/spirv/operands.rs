@@ -55,6 +55,10 @@ impl Decoder {
         Self { binary, definitions, instruction_sets }
     }
 
+    pub(super) fn instruction_set(&self, id: u32) -> &str {
+        self.instruction_sets.get(&id).map_or("", String::as_str)
+    }
+
     pub(super) fn definition_index(&self, id: u32) -> Option<u32> {
         self.definitions.get(&id).copied()
     }

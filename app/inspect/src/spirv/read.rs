@@ -1,41 +1,80 @@
-//! The SPIR-V front end. The listing never depends on naga reading the module.
+//! The SPIR-V front ends: binaries, assembly text, and glslang's output. The listing never depends on
+//! naga reading the module.
 
-use naga::front::spv;
+use std::sync::Arc;
 
-use super::Listing;
-use super::binary::Binary;
+use rspirv::spirv::Op;
+
+use super::binary::{Binary, Malformed};
 use super::listing::Origin;
-use crate::ir::{self, Ir};
-use crate::{Code, Diagnostic, guard};
+use super::{Listing, debug_info, normalise};
+use crate::inspection::Parts;
+use crate::text::{Kind, Lexer, Syntax};
+use crate::{Code, Diagnostic, Home, Location, Source, TextRange, helper, links};
 
-pub(crate) fn read(bytes: Vec<u8>) -> (Option<Listing>, Result<Ir, Diagnostic>) {
-    let malformed =
-        |damage: super::binary::Malformed| Err(Diagnostic::error(Code::Syntax, damage.to_string()));
-    match Binary::from_bytes(&bytes) {
-        Err(damage) => (None, malformed(damage)),
-        Ok((binary, damage)) => {
-            let ir = damage
-                .map_or_else(|| guard::catch("naga's SPIR-V reader", || to_ir(&binary)).flatten(), malformed);
-            (Some(Listing::new(binary, Origin::Read(bytes))), ir)
+pub(crate) fn from_binary(bytes: Vec<u8>, parts: &mut Parts) -> Result<(), Diagnostic> {
+    let malformed = |damage: Malformed| Diagnostic::error(Code::Syntax, damage.to_string());
+    let (binary, damage) = Binary::from_bytes(&bytes).map_err(malformed)?;
+    parts.hints.home = Home::Vulkan;
+    let mut listing = Listing::new(binary, Origin::Given { bytes: Some(bytes), origins: Vec::new() });
+    listing.places = debug_info::embedded_places(&listing.decoder, &mut parts.sources);
+    match damage {
+        Some(damage) => {
+            parts.listing = Some(listing);
+            Err(malformed(damage))
         }
+        None => read_ir(listing, false, parts),
     }
 }
 
-fn to_ir(binary: &Binary) -> Result<Ir, Diagnostic> {
-    let unsupported =
-        |cause| Diagnostic::warning(Code::Unsupported, format!("naga's SPIR-V reader: {cause}"));
-    let options = spv::Options {
-        adjust_coordinate_space: false,
-        strict_capabilities: false,
-        block_ctx_dump_prefix: None,
+pub(crate) fn from_assembly(source: &Arc<Source>, parts: &mut Parts) -> Result<(), Diagnostic> {
+    let words = helper::assemble(source.text())?.map_err(|complaint| {
+        let tokens = Lexer::new(source.text(), Syntax::Assembly).code().map(|token| token.range);
+        let token = tokens.take_while(|token| token.start as usize <= complaint.index).last();
+        Diagnostic::error(Code::Syntax, complaint.message).at(token.map(|token| Location::new(source, token)))
+    })?;
+    parts.hints.home = Home::Vulkan;
+    let mut listing =
+        Listing::new(Binary::from_words(words).0, Origin::Given { bytes: None, origins: Vec::new() });
+    let is_opcode = |range: &TextRange| {
+        source.slice(*range).starts_with("Op") && !source.text()[..range.start as usize].ends_with('%')
     };
-    let parsed = spv::Frontend::new(binary.words.iter().copied(), &options).parse();
-    let mut module = parsed.map_err(|error| unsupported(error.to_string()))?;
-    let validate =
-        |module: &_| ir::validate(module).map_err(|error| unsupported(ir::explain_briefly(module, &error)));
-    // Compaction trusts its input.
-    validate(&module)?;
-    naga::compact::compact(&mut module, naga::compact::KeepUnused::Yes);
-    let info = validate(&module)?;
-    Ok(Ir::new(module, info))
+    let words = Lexer::new(source.text(), Syntax::Assembly)
+        .filter(|token| token.kind == Kind::Word)
+        .map(|token| token.range);
+    listing.assembly_lines =
+        words.filter(is_opcode).map(|opcode| source.trimmed_line(source.line_index(opcode.start))).collect();
+    listing.places = debug_info::embedded_places(&listing.decoder, &mut parts.sources);
+    let is_assembly = listing.places.is_empty();
+    if is_assembly {
+        listing.places = listing.assembly_lines.iter().copied().map(Some).collect();
+    }
+    read_ir(listing, is_assembly, parts)
+}
+
+/// Lists the module as glslang writes it without debug information, which is only there to give places.
+pub(crate) fn from_glslang(
+    words: Vec<u32>,
+    place_of_line: impl Fn(u32) -> Option<TextRange>,
+    parts: &mut Parts,
+) -> Result<(), Diagnostic> {
+    let (debug, _) = Binary::from_words(words);
+    let file = debug.iter().find(|instruction| instruction.is(Op::Source)).map(|source| source.operand(2));
+    let (binary, lines) = debug_info::without_lines(&debug, file);
+    let mut listing = Listing::new(binary, Origin::Given { bytes: None, origins: Vec::new() });
+    listing.places = lines.into_iter().map(|line| place_of_line(line?)).collect();
+    read_ir(listing, false, parts)
+}
+
+fn read_ir(mut listing: Listing, is_assembly: bool, parts: &mut Parts) -> Result<(), Diagnostic> {
+    let result = normalise::to_ir(&listing.decoder.binary).map(|(ir, found)| {
+        if let Origin::Given { origins, .. } = &mut listing.origin {
+            *origins = found;
+        }
+        parts.links = (!listing.places.is_empty())
+            .then(|| links::lines::link(&ir, &listing, &parts.sources, is_assembly));
+        parts.ir = Some(ir);
+    });
+    parts.listing = Some(listing);
+    result
 }

@@ -4,7 +4,7 @@
 //! `Emit` of its own, every statement a counter as its span, and the `OpLine`s are read back and
 //! stripped. The counter wraps, since naga scans the source up to each span.
 
-use naga::back::{PipelineConstants, spv};
+use naga::back::spv;
 use naga::{Block, Expression, Function, Module, Range, ShaderStage, Span, Statement};
 use rspirv::spirv::Op;
 
@@ -22,7 +22,7 @@ const COUNTER_PERIOD: usize = 64;
 pub(crate) fn write(ir: &Ir) -> Result<Listing, Diagnostic> {
     let unsupported =
         |cause| Diagnostic::warning(Code::Unsupported, format!("naga's SPIR-V writer: {cause}"));
-    let (values, assumptions) = stand_in_overrides(&ir.module);
+    let (values, assumptions) = lower::stand_in_overrides(&ir.module);
     let resolved =
         lower::lower(ir)?.resolve_overrides(&values).map_err(|error| unsupported(error.message))?;
     let Lowered { mut module, info } = resolved;
@@ -45,22 +45,6 @@ pub(crate) fn write(ir: &Ir) -> Result<Listing, Diagnostic> {
     let (binary, line_tags) = strip_lines(&tagged, &tags);
     let provenance = Provenance::new(&binary, line_tags, assumptions);
     Ok(Listing::new(binary, Origin::Written(provenance)))
-}
-
-/// SPIR-V from naga has no specialization constants, so an override without a default needs a value.
-fn stand_in_overrides(module: &Module) -> (PipelineConstants, Vec<String>) {
-    let open = || {
-        module
-            .overrides
-            .iter()
-            .map(|(_, declaration)| declaration)
-            .filter(|declaration| declaration.init.is_none())
-    };
-    let note = |name| format!("The override {name} has no default, and is 1 here.");
-    (
-        open().filter_map(lower::override_key).map(|key| (key, 1.0)).collect(),
-        open().filter_map(|declaration| declaration.name.as_deref()).map(note).collect(),
-    )
 }
 
 /// Every option is set, since the defaults depend on the build profile, flip Y and add loop counters.

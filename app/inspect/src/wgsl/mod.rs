@@ -1,18 +1,15 @@
-//! The WGSL front end: naga's, with our own token pass for colours and links.
+//! The WGSL front end: naga's, with our own token pass for links.
 
-mod highlight;
-mod lexer;
 mod link;
 
 use std::sync::Arc;
 
 use naga::front::wgsl::ParseError;
 
-pub use highlight::Highlighting;
-use lexer::{Kind, Lexer};
 pub(crate) use link::link;
 
 use crate::ir::{self, Ir};
+use crate::text::{Kind, Lexer, Syntax};
 use crate::{Code, Diagnostic, Location, Source, TextRange, limits};
 
 pub(crate) fn compile(source: &Arc<Source>) -> Result<Ir, Diagnostic> {
@@ -49,7 +46,7 @@ fn parse_error(source: &Arc<Source>, error: &ParseError) -> Diagnostic {
 }
 
 /// Refuses what would overflow naga's stack, since that cannot be caught.
-fn check_limits(source: &Arc<Source>) -> Result<(), Diagnostic> {
+pub(crate) fn check_limits(source: &Arc<Source>) -> Result<(), Diagnostic> {
     let text = source.text();
     if text.len() > limits::SOURCE_BYTES {
         let message = format!("the source is larger than the limit of {} MiB", limits::SOURCE_BYTES >> 20);
@@ -61,7 +58,7 @@ fn check_limits(source: &Arc<Source>) -> Result<(), Diagnostic> {
 
     // The length of the chain so far in each open bracket, counting those around it.
     let mut chains = vec![0];
-    let mut tokens = Lexer::new(text).filter(|token| token.kind != Kind::Comment).peekable();
+    let mut tokens = Lexer::new(text, Syntax::Wgsl).code().peekable();
     while let Some(token) = tokens.next() {
         let depth = chains.len() - 1;
         let outer = depth.checked_sub(1).map_or(0, |outer| chains[outer]);

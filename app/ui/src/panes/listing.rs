@@ -33,6 +33,11 @@ impl ListingPane {
     pub(super) fn show_tools(&mut self, ui: &mut Ui, view: &mut View) {
         *view.shows_raw_ids ^=
             widgets::icon_toggle(ui, icons::HASH, "Show ids as numbers", *view.shows_raw_ids).clicked();
+        let is_optimized = view.document.scene.source.optimize;
+        let toggle = widgets::icon_toggle(ui, icons::LIGHTNING, "Optimize with spirv-opt", is_optimized);
+        view.commands.extend(
+            toggle.clicked().then(|| Command::edit(move |scene| scene.source.optimize = !is_optimized)),
+        );
         if widgets::icon_button(ui, icons::FOLD, "Fold or unfold all sections").clicked()
             && let Some(listing) = view.document.shown.as_ref().and_then(|shown| shown.listing().ok())
         {
@@ -65,7 +70,7 @@ impl ListingPane {
             self.folds.position(at).inspect(|&index| self.code.reveal(ui, index, 0, 0));
         }
 
-        let folds = &self.folds;
+        let (folds, error) = (&self.folds, crate::theme::palette(ui).error);
         let id_at = |target: Target| {
             let mut row = Row::default();
             write_row(listing, *folds.visible().get(target.index)? as usize, style, &mut row);
@@ -85,6 +90,11 @@ impl ListingPane {
                 decoration.is_open = folds.is_open(branches, at);
                 if let ListingItem::Instruction(index) = items[at] {
                     decoration.is_selected = selection.instructions.binary_search(&index).is_ok();
+                    if inspection.diagnostics.iter().any(|problem| problem.instruction == Some(index))
+                        && !inspection.options.optimize
+                    {
+                        decoration.marks.push((0..row.text.len(), Mark::Underline(error)));
+                    }
                 }
                 let uses = row.tokens.iter().filter(|token| lit.is_some() && token.link == lit);
                 decoration.marks.extend(uses.map(|token| (token.bytes.clone(), Mark::Related)));

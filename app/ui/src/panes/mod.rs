@@ -1,15 +1,18 @@
 //! One module for each pane. A pane draws, and returns what the user asked for as commands.
 
+mod ast;
 mod buffers;
 pub(crate) mod files;
 mod inputs;
 mod listing;
+mod options;
 mod pipeline;
 mod plot;
 mod preview;
 mod problems;
 mod source;
 mod table;
+mod translation;
 mod tree;
 
 use egui::Ui;
@@ -58,6 +61,9 @@ impl<'a> View<'a> {
 pub(crate) struct Panes {
     source: source::SourcePane,
     tree: tree::TreePane,
+    ast: ast::AstPane,
+    translation: translation::TranslationPane,
+    options: options::OptionsPane,
     listing: listing::ListingPane,
     tables: [table::TablePane; 4],
     pub(crate) preview: preview::PreviewPane,
@@ -82,7 +88,10 @@ impl Panes {
         let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.y, 0.0);
         // The preview lays its banner over the picture, since a change of size would restart a simulation.
         if view.document.is_stale
-            && !matches!(pane, Pane::Source | Pane::Problems | Pane::Inputs | Pane::Pipeline | Pane::Preview)
+            && !matches!(
+                pane,
+                Pane::Source | Pane::Problems | Pane::Inputs | Pane::Pipeline | Pane::Options | Pane::Preview
+            )
         {
             widgets::stale_banner(ui);
             ui.multiply_opacity(0.6);
@@ -91,6 +100,9 @@ impl Panes {
         ui.push_id((pane, &view.document.path), |ui| match pane {
             Pane::Source => self.source.show(ui, view, inspection),
             Pane::Ir => self.tree.show(ui, view, inspection),
+            Pane::Ast => self.ast.show(ui, view, inspection),
+            Pane::Translation => self.translation.show(ui, view),
+            Pane::Options => self.options.show(ui, view),
             Pane::Spirv => self.listing.show(ui, view, inspection),
             Pane::Preview if view.playback.shown.as_ref().is_some_and(|shown| shown.picture.is_none()) => {
                 self.preview.transport(ui, view);
@@ -116,7 +128,7 @@ impl Panes {
             (Pane::Ir, _) => self.tree.show_tools(ui, view),
             (Pane::Spirv, _) => self.listing.show_tools(ui, view),
             (Pane::Preview, _) => self.preview.show_tools(ui, view),
-            (Pane::Inputs | Pane::Pipeline, _) => {
+            (Pane::Inputs | Pane::Pipeline | Pane::Options, _) => {
                 let save = ui.add_enabled_ui(view.document.has_unsaved_scene(), |ui| {
                     widgets::action_button(ui, icons::SAVE, Action::SaveScene)
                 });

@@ -1,8 +1,9 @@
 //! Which entry points run, and the state of the pipeline around them.
 
 use egui::{DragValue, RichText, Ui};
-use shaderscope_gpu::scene::{Choice, MeshChoice, Repeat};
+use shaderscope_gpu::scene::{MeshChoice, Repeat};
 use shaderscope_gpu::{DrawSetup, Scene, Setup, Solid};
+use shaderscope_inspect::Choice;
 use shaderscope_inspect::ir::stage_name;
 use shaderscope_inspect::naga::ShaderStage;
 
@@ -83,6 +84,14 @@ fn entries(ui: &mut Ui, view: &mut View, setup: Option<&Setup>) {
             }
             None => ui.weak(format!("The {} stage is a stand-in.", entry.stage)),
         };
+    }
+    for (name, stage) in shaders.iter().take(1).flat_map(|shader| &shader.other_entries) {
+        if ui.button(format!("Inspect {name} ({})", stage.name())).clicked() {
+            let name = name.clone();
+            view.commands.push(Command::edit(|scene| {
+                (scene.pipeline.entries, scene.pipeline.output) = (vec![name], None)
+            }));
+        }
     }
     if all.is_empty() {
         ui.weak("There is no entry point.");

@@ -6,8 +6,8 @@ use egui::{
     Align2, Color32, DragValue, Frame, Margin, PointerButton, Pos2, Rect, Response, Sense, TextureOptions,
     Ui, Vec2, WidgetInfo, pos2, vec2,
 };
-use shaderscope_gpu::scene::Choice;
 use shaderscope_gpu::{Channels, Colour, Mouse, Picture, Setup, Tone};
+use shaderscope_inspect::Choice;
 use shaderscope_inspect::Severity;
 use shaderscope_live::Shown;
 
@@ -225,6 +225,7 @@ impl PreviewPane {
             view.demand.mouse = Some(Mouse {
                 position: fraction(position).into(),
                 pressed_at: pressed_at.map(|at| fraction(at).into()),
+                last_drag: None,
             });
             let texel = (fraction(position) * pixels).floor().min(pixels - Vec2::ONE);
             if rect.width() / pixels.x > 6.0 {

@@ -2,7 +2,7 @@
 
 use egui::text::LayoutJob;
 use egui::{Color32, FontId, Label, Sense, TextFormat, Ui};
-use shaderscope_inspect::Location;
+use shaderscope_inspect::{Location, Selection};
 
 use super::View;
 use crate::command::Command;
@@ -17,6 +17,7 @@ pub(super) fn show(ui: &mut Ui, view: &mut View) {
             "Errors from the compiler and from the preview appear here.",
         );
     }
+    let (shown, mut commands) = (view.document.shown.as_deref(), Vec::new());
     let mut entry =
         |ui: &mut Ui, icon: (&str, Color32), message: &str, code: &str, location: Option<&Location>| {
             let mut text = LayoutJob::default();
@@ -59,7 +60,20 @@ pub(super) fn show(ui: &mut Ui, view: &mut View) {
                     entry(ui, ("", palette.weak), &related.message, "", Some(&related.location))
                 })
             });
+            if let Some(file) = problem.offer.clone()
+                && ui.button(format!("Prepend {}", file.file_name().unwrap_or_default().display())).clicked()
+            {
+                commands.push(Command::edit(move |scene| scene.source.prepend.insert(0, file.into())));
+            }
+            if let Some((index, shown)) = problem
+                .instruction
+                .zip(shown.filter(|shown| !shown.options.optimize && shown.diagnostics.contains(problem)))
+                && ui.button("Show the instruction").clicked()
+            {
+                commands.push(Command::Select(Selection::of_instruction(shown, index), None));
+            }
             ui.add_space(4.0);
         }
     });
+    view.commands.append(&mut commands);
 }

@@ -1,9 +1,10 @@
 //! The source, read-only, with each error under the line that it is about.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::Ui;
-use shaderscope_inspect::{Diagnostic, Inspection, Role, Selection, Severity, Source, TextRange};
+use shaderscope_inspect::{Code, Diagnostic, Inspection, Role, Selection, Severity, Source, TextRange};
 
 use super::View;
 use crate::command::Command;
@@ -17,6 +18,7 @@ const MOST_MESSAGE_ROWS: usize = 12;
 pub(super) struct SourcePane {
     code: CodeView,
     revealed: u64,
+    tab: Option<PathBuf>,
 }
 
 /// A row of a diagnostic's text, put in after a line.
@@ -64,14 +66,59 @@ fn messages(problems: &[&Diagnostic], source: &Source, width: usize) -> Vec<Mess
 }
 
 impl SourcePane {
+    fn tab_bar(
+        &mut self,
+        ui: &mut Ui,
+        inspection: &Inspection,
+        tabs: &[&Arc<Source>],
+        current: &Arc<Source>,
+    ) {
+        egui::ScrollArea::horizontal().id_salt("files").show(ui, |ui| {
+            egui::Frame::new().inner_margin(egui::Margin::symmetric(6, 3)).show(ui, |ui| {
+                ui.horizontal(|ui| {
+                    ui.spacing_mut().item_spacing.x = 2.0;
+                    for &tab in tabs {
+                        let is_expanded = inspection.sources.start_of(tab).is_none();
+                        let name = if is_expanded {
+                            "Expanded".into()
+                        } else {
+                            tab.path.file_name().unwrap_or_default().to_string_lossy()
+                        };
+                        let response = ui
+                            .selectable_label(Arc::ptr_eq(tab, current), name)
+                            .on_hover_text(tab.path.to_string_lossy());
+                        self.tab = response.clicked().then(|| tab.path.clone()).or(self.tab.take());
+                    }
+                });
+            });
+        });
+    }
     pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View, shown: &Inspection) {
         let (document, palette) = (view.document, theme::palette(ui));
         // After a bad save this is the one pane that shows the new text, which has no links.
-        let latest = document.latest.as_deref().filter(|latest| document.is_stale && latest.source.is_ok());
+        let latest = document.latest.as_deref().filter(|latest| document.is_stale && latest.source().is_ok());
         let (inspection, is_linked) = (latest.unwrap_or(shown), latest.is_none());
-        let source = match &inspection.source {
+        let own = match inspection.source() {
             Ok(source) => source,
-            Err(missing) => return super::explain_missing(ui, "No source", missing),
+            Err(missing) => return super::explain_missing(ui, "No source", &missing),
+        };
+        let selection = Some(&document.selection).filter(|_| is_linked);
+        let selected = || inspection.sources.locate(selection?.range?);
+        let wanted = document
+            .caret
+            .clone()
+            .or_else(selected)
+            .filter(|_| view.must_reveal(Pane::Source, &mut self.revealed));
+        self.tab = wanted.as_ref().map(|location| location.source.path.clone()).or(self.tab.take());
+        let tabs: Vec<_> = inspection.sources.files().chain(&inspection.sources.expanded).collect();
+        let source = tabs.iter().copied().find(|file| Some(&file.path) == self.tab.as_ref()).unwrap_or(own);
+        if tabs.len() > 1 {
+            self.tab_bar(ui, inspection, &tabs, source);
+        }
+        // The expanded text has no place among the files, and so no links.
+        let start = inspection.sources.start_of(source).filter(|_| is_linked);
+        let local = |range: TextRange| {
+            Some(TextRange { start: range.start.checked_sub(start?)?, end: range.end - start? })
         };
         let is_here = |problem: &&Diagnostic| {
             problem.location.as_ref().is_some_and(|location| Arc::ptr_eq(&location.source, source))
@@ -82,7 +129,7 @@ impl SourcePane {
             .latest
             .iter()
             .flat_map(|latest| &latest.diagnostics)
-            .find(|problem| problem.location.is_none())
+            .find(|problem| problem.location.is_none() && problem.code != Code::Unsupported)
         {
             widgets::problem_banner(ui, placeless);
         }
@@ -90,23 +137,23 @@ impl SourcePane {
         let digits = source.line_count().to_string().len().max(2);
         let width = (ui.available_width() / CodeView::character_width(ui)) as usize;
         let messages = messages(&problems, source, width.saturating_sub(digits + 5).max(20));
-        let selection = Some(&document.selection).filter(|_| is_linked);
-        let wanted = document.caret.or(selection.and_then(|selection| Some(selection.range?.start)));
-        if let Some(offset) = wanted.filter(|_| view.must_reveal(Pane::Source, &mut self.revealed)) {
+        if let Some(offset) = wanted.map(|location| location.range.start) {
             let position = source.position(offset.min(source.text().len() as u32));
             let above = messages.iter().filter(|message| message.line + 1 < position.line).count();
             self.code.reveal(ui, position.line - 1 + above, 0, position.column);
         }
 
         let text_at = |target: Target| match content(&messages, target.index) {
-            Content::Line(line) if is_linked && line < source.line_count() => {
-                let start = source.line_range(line).start + target.byte? as u32;
+            Content::Line(line) if line < source.line_count() => {
+                let start = start? + source.line_range(line).start + target.byte? as u32;
                 Some(TextRange { start, end: start + 1 })
             }
             _ => None,
         };
         let hovered =
             self.code.hovered.and_then(text_at).and_then(|range| inspection.source_links().covering(range));
+        let id = ui.scope_id().with(&source.path);
+        let ui = &mut ui.new_child(egui::UiBuilder::new().id_salt(id));
         let events = self.code.show(
             ui,
             "Source",
@@ -122,7 +169,9 @@ impl SourcePane {
                         return;
                     }
                 };
-                inspection.highlighting().write_line(source, line, row);
+                inspection
+                    .highlighting(source)
+                    .inspect(|highlighting| highlighting.write_line(source, line, row));
                 decoration.number = Some(line + 1);
                 let whole = source.line_range(line);
                 let indent = (row.text.len() - row.text.trim_start().len()) as u32;
@@ -136,10 +185,14 @@ impl SourcePane {
                         ));
                     }
                 };
-                hovered.inspect(|&(range, _)| mark(range, Mark::Hovered));
+                hovered.and_then(|(range, _)| local(range)).inspect(|&range| mark(range, Mark::Hovered));
                 if let Some(selection) = selection {
-                    selection.mentions.iter().for_each(|&range| mark(range, Mark::Related));
-                    selection.range.inspect(|&range| mark(range, Mark::Selected));
+                    selection
+                        .mentions
+                        .iter()
+                        .filter_map(|&range| local(range))
+                        .for_each(|range| mark(range, Mark::Related));
+                    selection.range.and_then(local).inspect(|&range| mark(range, Mark::Selected));
                 }
                 for problem in &problems {
                     problem.location.iter().for_each(|location| {
@@ -148,7 +201,7 @@ impl SourcePane {
                 }
             },
         );
-        if let Some(target) = events.clicked.filter(|_| is_linked) {
+        if let Some(target) = events.clicked.filter(|_| start.is_some()) {
             let selection = text_at(target).and_then(|range| Selection::of_text(inspection, range));
             view.commands.push(Command::Select(selection.unwrap_or_default(), Some(Pane::Source)));
         }

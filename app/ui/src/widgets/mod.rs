@@ -4,7 +4,7 @@ mod code_view;
 mod folds;
 
 use egui::{Button, Color32, Frame, Label, Margin, Response, RichText, Sense, Ui, WidgetInfo, vec2};
-use shaderscope_gpu::scene::Choice;
+use shaderscope_inspect::Choice;
 use shaderscope_inspect::Diagnostic;
 
 pub(crate) use code_view::{CodeView, Line, Mark, Target};

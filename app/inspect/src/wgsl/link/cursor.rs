@@ -1,7 +1,7 @@
 //! A place in the tokens of a file, without its comments.
 
 use crate::TextRange;
-use crate::wgsl::lexer::{Kind, Lexeme, Lexer};
+use crate::text::{Kind, Lexeme, Lexer, Syntax};
 
 pub(super) struct Cursor<'a> {
     text: &'a str,
@@ -11,11 +11,7 @@ pub(super) struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        Self {
-            text,
-            tokens: Lexer::new(text).filter(|token| token.kind != Kind::Comment).collect(),
-            position: 0,
-        }
+        Self { text, tokens: Lexer::new(text, Syntax::Wgsl).code().collect(), position: 0 }
     }
 
     fn token(&self, position: usize) -> Lexeme {

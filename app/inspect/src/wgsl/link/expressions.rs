@@ -5,7 +5,7 @@ use naga::{AddressSpace, Expression, TypeInner};
 use super::statements::FunctionLinker;
 use crate::TextRange;
 use crate::ir::walk::{self, Expr};
-use crate::wgsl::lexer::Kind;
+use crate::text::Kind;
 
 /// A piece of text that has a value or names a place.
 #[derive(Clone, Copy)]

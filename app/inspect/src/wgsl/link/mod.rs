@@ -13,9 +13,9 @@ mod statements;
 use naga::Module;
 use rustc_hash::FxHashMap;
 
-use super::lexer::Kind;
 use crate::ir::{self, FunctionId, Node};
 use crate::links::SourceLinksBuilder;
+use crate::text::Kind;
 use crate::{SourceLinks, TextRange};
 use cursor::Cursor;
 use statements::FunctionLinker;

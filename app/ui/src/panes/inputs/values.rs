@@ -3,8 +3,8 @@
 use egui::collapsing_header::CollapsingState;
 use egui::{DragValue, RichText, Ui};
 use shaderscope_gpu::data::{self, Leaf, Number, Shape, View};
-use shaderscope_gpu::scene::Choice;
 use shaderscope_gpu::{Input, InputKind, Origin, Scene, Source, Values};
+use shaderscope_inspect::Choice;
 use shaderscope_inspect::naga::ScalarKind;
 
 use super::{origin_menu, row, source_items};

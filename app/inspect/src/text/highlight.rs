@@ -1,6 +1,6 @@
-//! Colours for WGSL source, from its tokens alone.
+//! Colours for source text, from its tokens alone.
 
-use super::lexer::{Kind, Lexer};
+use super::lexer::{Kind, Lexer, Syntax};
 use crate::{Role, Row, Source, TextRange};
 
 pub struct Highlighting {
@@ -8,23 +8,39 @@ pub struct Highlighting {
 }
 
 impl Highlighting {
-    pub(crate) fn new(text: &str) -> Self {
+    /// For a translation, whose language its name tells.
+    pub fn of(source: &Source) -> Self {
+        Self::new(
+            source.text(),
+            crate::Language::from_path(&source.path).map_or(Syntax::C, crate::Language::syntax),
+        )
+    }
+
+    pub(crate) fn new(text: &str, syntax: Syntax) -> Self {
         let mut tokens = Vec::new();
         let mut previous = Kind::Other;
-        let mut lexer = Lexer::new(text).peekable();
+        let mut lexer = Lexer::new(text, syntax).peekable();
         while let Some(token) = lexer.next() {
             let word = &text[token.range.bytes()];
             let is_called = lexer.peek().is_some_and(|next| next.kind == Kind::Symbol(b'('));
             let role = match token.kind {
                 Kind::Comment => Role::Comment,
                 Kind::Number => Role::Number,
-                Kind::Symbol(b'@') => Role::Attribute,
+                Kind::String => Role::String,
+                Kind::Symbol(b'@' | b'#') => Role::Attribute,
                 Kind::Symbol(_) => Role::Punctuation,
-                Kind::Word if previous == Kind::Symbol(b'@') => Role::Attribute,
+                Kind::Word if matches!(previous, Kind::Symbol(b'@' | b'#')) => Role::Attribute,
+                Kind::Word if syntax == Syntax::Assembly => match previous {
+                    Kind::Symbol(b'%') => Role::Name,
+                    _ if word.starts_with("Op") => Role::Operation,
+                    _ => Role::Attribute,
+                },
+                Kind::Word if syntax == Syntax::C && is_c_keyword(word) => Role::Keyword,
+                Kind::Word if syntax == Syntax::C && is_c_type(word) => Role::Type,
                 Kind::Word if previous == Kind::Symbol(b'.') => Role::Plain,
                 Kind::Word if matches!(word, "true" | "false") => Role::Number,
-                Kind::Word if is_keyword(word) => Role::Keyword,
-                Kind::Word if is_type(word) => Role::Type,
+                Kind::Word if syntax == Syntax::Wgsl && is_keyword(word) => Role::Keyword,
+                Kind::Word if is_type(word) && (syntax == Syntax::Wgsl || !is_called) => Role::Type,
                 Kind::Word if is_called => Role::Function,
                 Kind::Word | Kind::Other => Role::Plain,
             };
@@ -52,7 +68,7 @@ impl Highlighting {
 }
 
 fn is_keyword(word: &str) -> bool {
-    const KEYWORDS: [&str; 24] = [
+    const KEYWORDS: [&str; 25] = [
         "alias",
         "break",
         "case",
@@ -68,6 +84,7 @@ fn is_keyword(word: &str) -> bool {
         "fn",
         "for",
         "if",
+        "import",
         "let",
         "loop",
         "override",
@@ -79,6 +96,24 @@ fn is_keyword(word: &str) -> bool {
         "while",
     ];
     KEYWORDS.contains(&word)
+}
+
+fn is_c_keyword(word: &str) -> bool {
+    const KEYWORDS: &str = "attribute break buffer case cbuffer const constant continue default device discard \
+        do else flat for groupshared highp if in inout layout lowp mediump nointerpolation out precision \
+        readonly register return shared static struct switch thread typedef uniform using varying while writeonly";
+    KEYWORDS.split(' ').any(|keyword| keyword == word)
+}
+
+fn is_c_type(word: &str) -> bool {
+    let base = word.trim_end_matches(|c: char| c.is_ascii_digit() || c == 'x');
+    let handle = word.trim_start_matches(['i', 'u']).strip_prefix("sampler").or(word.strip_prefix("image"));
+    [
+        "void", "bool", "int", "uint", "float", "half", "double", "vec", "ivec", "uvec", "bvec", "dvec",
+        "mat", "dmat",
+    ]
+    .contains(&base)
+        || handle.is_some_and(|shape| shape.starts_with(['1', '2', '3', 'C', 'B']))
 }
 
 /// Built-in types, and by convention names in camel case.

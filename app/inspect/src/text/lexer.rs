@@ -1,31 +1,46 @@
-//! Splits WGSL into tokens. It accepts any text, since broken files are coloured too.
+//! Splits source text into tokens. It accepts any text, since broken files are coloured too.
 
 use crate::TextRange;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Word,
     Number,
     /// One character. Whether `>>` is one operator or two brackets is for the parser to say.
     Symbol(u8),
     Comment,
+    String,
     Other,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Lexeme {
-    pub(super) kind: Kind,
-    pub(super) range: TextRange,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Syntax {
+    Wgsl,
+    /// GLSL and HLSL.
+    C,
+    Assembly,
 }
 
-pub(super) struct Lexer<'a> {
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lexeme {
+    pub(crate) kind: Kind,
+    pub(crate) range: TextRange,
+}
+
+pub(crate) struct Lexer<'a> {
     text: &'a str,
+    syntax: Syntax,
     offset: usize,
 }
 
 impl<'a> Lexer<'a> {
-    pub(super) fn new(text: &'a str) -> Self {
-        Self { text, offset: 0 }
+    pub(crate) fn new(text: &'a str, syntax: Syntax) -> Self {
+        Self { text, syntax, offset: 0 }
+    }
+
+    /// Without comments.
+    pub(crate) fn code(self) -> impl Iterator<Item = Lexeme> {
+        self.filter(|token| token.kind != Kind::Comment)
     }
 }
 
@@ -38,8 +53,12 @@ impl Iterator for Lexer<'_> {
         let first = rest.chars().next()?;
         let until = |found: Option<usize>| found.unwrap_or(rest.len());
         let (kind, length) = match rest.as_bytes() {
+            [b';', ..] if self.syntax == Syntax::Assembly => (Kind::Comment, until(rest.find('\n'))),
+            [b'"', ..] => (Kind::String, string_length(rest.as_bytes(), self.syntax == Syntax::Assembly)),
             [b'/', b'/', ..] => (Kind::Comment, until(rest.find(is_line_break))),
-            [b'/', b'*', ..] => (Kind::Comment, block_comment_length(rest.as_bytes())),
+            [b'/', b'*', ..] => {
+                (Kind::Comment, block_comment_length(rest.as_bytes(), self.syntax == Syntax::Wgsl))
+            }
             [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Kind::Number, number_length(rest.as_bytes())),
             _ if first == '_' || unicode_ident::is_xid_start(first) => {
                 (Kind::Word, until(rest.find(|c| !unicode_ident::is_xid_continue(c))))
@@ -57,11 +76,21 @@ fn is_line_break(c: char) -> bool {
     matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }
 
-fn block_comment_length(bytes: &[u8]) -> usize {
+fn string_length(bytes: &[u8], spans_lines: bool) -> usize {
+    let mut is_escaped = true;
+    let ends = |&byte: &u8| {
+        let was_escaped = is_escaped;
+        is_escaped = byte == b'\\' && !was_escaped;
+        byte == b'"' && !was_escaped || byte == b'\n' && !spans_lines
+    };
+    bytes.iter().position(ends).map_or(bytes.len(), |end| end + usize::from(bytes[end] == b'"'))
+}
+
+fn block_comment_length(bytes: &[u8], nests: bool) -> usize {
     let (mut depth, mut offset) = (0, 0);
     while offset < bytes.len() {
         match bytes[offset..] {
-            [b'/', b'*', ..] => (depth, offset) = (depth + 1, offset + 2),
+            [b'/', b'*', ..] if nests || depth == 0 => (depth, offset) = (depth + 1, offset + 2),
             [b'*', b'/', ..] if depth == 1 => return offset + 2,
             [b'*', b'/', ..] => (depth, offset) = (depth - 1, offset + 2),
             _ => offset += 1,

@@ -1,0 +1,133 @@
+//! GLSL and HLSL, through glslang. Its own SPIR-V is the listing, and naga reads the IR from that.
+
+mod glsl;
+mod hlsl;
+mod includes;
+mod log;
+mod naga_glsl;
+mod places;
+mod shadertoy;
+mod tree;
+
+pub(crate) use places::pieces;
+pub use tree::{Ast, AstRow};
+
+use crate::helper::{self, Compile, Compiled};
+use crate::inspection::{Input, Parts};
+use crate::text::Expansion;
+use crate::{Code, Diagnostic, GlslCompiler, Hints, Home, Stage, spirv};
+use glsl::Glsl;
+use includes::Joined;
+use places::Places;
+
+pub(crate) fn glsl(input: &Input, parts: &mut Parts) -> Result<(), Diagnostic> {
+    let joined = Joined::new(input, &mut parts.sources)?;
+    let mut glsl = Glsl::new(input, &joined);
+    parts.stage = Some(glsl.stage);
+    if input.options.compiler == Some(GlslCompiler::Naga) {
+        return naga_glsl::compile(input, &joined, glsl.stage, parts);
+    }
+    let mut is_modern = false;
+    // Each attempt learns from the last one's errors what the file takes for granted.
+    let attempt = loop {
+        let expansion = glsl.expand(input, &joined);
+        let job = Compile {
+            text: expansion.text.clone(),
+            stage: glsl.stage,
+            hlsl_entry: None,
+            is_relaxed: glsl.is_relaxed(),
+            is_modern,
+        };
+        let attempt = Attempt::new(job, expansion, input, parts, &joined)?;
+        if !attempt.compiled.words.is_empty()
+            || !attempt.asks_for_modern_target(&mut is_modern) && !glsl.adapt_to(&attempt.diagnostics)
+        {
+            break attempt;
+        }
+    };
+    parts.hints = glsl.hints(input, &joined, attempt.compiled.preprocessed.as_deref().unwrap_or_default());
+    attempt.finish(input, parts)
+}
+
+pub(crate) fn hlsl(input: &Input, parts: &mut Parts) -> Result<(), Diagnostic> {
+    let joined = Joined::new(input, &mut parts.sources)?;
+    let mut expansion = Expansion::default();
+    joined.push_defines(input, &mut expansion);
+    expansion.append(&joined.body);
+    let (entry, stage): (String, Stage) = hlsl::choose(input, &joined.body.text);
+    parts.stage = Some(stage);
+    parts.hints = Hints {
+        home: if joined.body.text.contains("vk::") { Home::Vulkan } else { Home::Direct3D },
+        ..Hints::default()
+    };
+    parts.other_entries =
+        hlsl::entry_points(&joined.body.text).into_iter().filter(|(name, _)| *name != entry).collect();
+    let mut is_modern = false;
+    loop {
+        let job = Compile {
+            text: expansion.text.clone(),
+            stage,
+            hlsl_entry: Some(entry.clone()),
+            is_relaxed: false,
+            is_modern,
+        };
+        let attempt = Attempt::new(job, expansion.clone(), input, parts, &joined)?;
+        // glslang only warns, and makes an empty shader.
+        if attempt.compiled.log.contains("Entry point not found") {
+            parts.ast = Some(Ast::new(&attempt.compiled.tree, &attempt.places, &parts.sources));
+            return Err(Diagnostic::warning(
+                Code::Unsupported,
+                format!("glslang needs an entry point, and there is no `{entry}`. Name one with --entry"),
+            ));
+        }
+        if !attempt.compiled.words.is_empty() || !attempt.asks_for_modern_target(&mut is_modern) {
+            return attempt.finish(input, parts);
+        }
+    }
+}
+
+struct Attempt {
+    expansion: Expansion,
+    compiled: Compiled,
+    places: Places,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Attempt {
+    fn new(
+        job: Compile,
+        expansion: Expansion,
+        input: &Input,
+        parts: &mut Parts,
+        joined: &Joined,
+    ) -> Result<Self, Diagnostic> {
+        parts.sources.expanded = Some(expansion.to_source(input.path));
+        let compiled = helper::compile(job)?;
+        let places = Places::new(&expansion, compiled.preprocessed.as_deref());
+        let diagnostics = log::diagnostics(&compiled.log, &places, &parts.sources, joined);
+        Ok(Self { expansion, compiled, places, diagnostics })
+    }
+
+    fn asks_for_modern_target(&self, is_modern: &mut bool) -> bool {
+        let asks = ["SPIR-V 1.", "SPIR-V version", "targeted SPIR-V"]
+            .iter()
+            .any(|words| self.compiled.log.contains(words));
+        asks && !std::mem::replace(is_modern, true)
+    }
+
+    fn finish(mut self, input: &Input, parts: &mut Parts) -> Result<(), Diagnostic> {
+        parts.sources.expanded.take_if(|_| self.expansion.text.trim_end() == input.text.trim_end());
+        let first_error = self.diagnostics.iter().find(|diagnostic| diagnostic.is_error()).cloned();
+        parts.diagnostics.append(&mut self.diagnostics);
+        if self.compiled.words.is_empty() {
+            return Err(first_error.unwrap_or_else(|| {
+                Diagnostic::error(
+                    Code::Syntax,
+                    format!("glslang gave no result. {}", self.compiled.log.trim()),
+                )
+            }));
+        }
+        parts.ast = Some(Ast::new(&self.compiled.tree, &self.places, &parts.sources));
+        spirv::from_glslang(self.compiled.words, |line| self.places.of_line(line), parts)
+    }
+}

@@ -1,0 +1,62 @@
+//! What wgpu's own GLSL front end makes of a file.
+
+use naga::ShaderStage;
+use naga::front::glsl::{Frontend, Options};
+
+use super::includes::Joined;
+use crate::inspection::{Input, Parts};
+use crate::ir::{self, Ir};
+use crate::text::Expansion;
+use crate::{Choice, Code, Diagnostic, SourceLinks, Stage, TextRange, guard};
+
+pub(super) fn compile(
+    input: &Input,
+    joined: &Joined,
+    stage: Stage,
+    parts: &mut Parts,
+) -> Result<(), Diagnostic> {
+    let stage = match stage {
+        Stage::Vertex => ShaderStage::Vertex,
+        Stage::Fragment => ShaderStage::Fragment,
+        Stage::Compute => ShaderStage::Compute,
+        other => {
+            return Err(Diagnostic::warning(
+                Code::Unsupported,
+                format!("naga's GLSL front end has no {} stage", other.name()),
+            ));
+        }
+    };
+    let mut expansion = Expansion::default();
+    joined.version.iter().for_each(|(version, line)| expansion.push(&format!("#version {version}"), *line));
+    expansion.supply("\n");
+    joined.push_defines(input, &mut expansion);
+    expansion.append(&joined.body);
+    let source = expansion.to_source(input.path);
+    crate::wgsl::check_limits(&source).map_err(|error| expansion.mapping.relocate(error, &parts.sources))?;
+
+    let parsed = guard::catch("naga's GLSL front end", || {
+        Frontend::default().parse(&Options::from(stage), source.text())
+    })?;
+    let mut module = parsed.map_err(|failure| {
+        let locate = |span| parts.sources.locate(expansion.mapping.original(TextRange::from_span(span)?)?);
+        let errors: Vec<_> = failure
+            .errors
+            .iter()
+            .map(|error| Diagnostic::error(Code::Syntax, error.kind.to_string()).at(locate(error.meta)))
+            .collect();
+        parts.diagnostics.extend(errors);
+        parts
+            .diagnostics
+            .first()
+            .cloned()
+            .unwrap_or_else(|| Diagnostic::error(Code::Syntax, failure.to_string()))
+    })?;
+    naga::compact::compact(&mut module, naga::compact::KeepUnused::Yes);
+    let links = SourceLinks::from_spans(&module);
+    let info = ir::validate(&module).map_err(|error| {
+        expansion.mapping.relocate(ir::explain(&module, &error, &source, &links), &parts.sources)
+    })?;
+    parts.links = Some(links.mapped(&expansion.mapping));
+    parts.ir = Some(Ir::new(module, info));
+    Ok(())
+}

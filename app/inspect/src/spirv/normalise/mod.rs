@@ -1,0 +1,69 @@
+//! Rewrites ordinary SPIR-V into the part of it that naga reads, and repairs what naga makes of it.
+//!
+//! The result is only for naga's reader, which works out types for itself. It need not be valid SPIR-V.
+
+mod combined_samplers;
+mod constants;
+mod images;
+mod instructions;
+mod interface;
+mod module;
+mod repair;
+mod signs;
+mod strip;
+mod texel_buffers;
+
+use naga::front::spv;
+
+use super::binary::Binary;
+use super::debug_info;
+use crate::helper::Recipe;
+use crate::ir::{self, Ir};
+use crate::{Code, Diagnostic, guard};
+use module::Module;
+
+/// Where each instruction that naga read starts, in bytes, and the user's instruction that it came from.
+pub(super) type Origins = Vec<(u32, Option<u32>)>;
+
+pub(super) fn to_ir(binary: &Binary) -> Result<(Ir, Origins), Diagnostic> {
+    strip::check_stages(binary)?;
+    read(binary, |index| Some(index as u32)).or_else(|failure| {
+        // Legalising inlines everything, so it is only for modules that naga refuses as they are.
+        let Ok((legal, origins)) = debug_info::process(binary, Recipe::Legalise) else { return Err(failure) };
+        read(&legal, |index| origins[index])
+    })
+}
+
+fn unsupported(cause: impl std::fmt::Display) -> Diagnostic {
+    Diagnostic::warning(Code::Unsupported, format!("naga's SPIR-V reader: {cause}"))
+}
+
+fn read(binary: &Binary, origin: impl Fn(usize) -> Option<u32>) -> Result<(Ir, Origins), Diagnostic> {
+    let attempt = || {
+        let mut module = Module::new(binary, origin)?;
+        let is_glslangs_hlsl = module.is_glslangs_hlsl();
+        strip::strip(&mut module);
+        texel_buffers::make_storage_buffers(&mut module);
+        combined_samplers::split(&mut module);
+        images::simplify(&mut module)?;
+        instructions::replace_missing(&mut module, is_glslangs_hlsl);
+        signs::make_explicit(&mut module);
+        interface::flatten(&mut module);
+        constants::move_into_functions(&mut module)?;
+
+        let (words, origins) = module.into_words();
+        let options = spv::Options {
+            adjust_coordinate_space: false,
+            strict_capabilities: false,
+            block_ctx_dump_prefix: None,
+        };
+        let mut module = spv::Frontend::new(words.into_iter(), &options).parse().map_err(unsupported)?;
+        repair::repair(&mut module);
+        naga::compact::compact(&mut module, naga::compact::KeepUnused::Yes);
+        let info = ir::validate_foreign(&module)
+            .map_err(|error| unsupported(ir::explain_briefly(&module, &error)))?;
+        Ok((Ir::new(module, info), origins))
+    };
+    // The reader panics on much that it does not know, and the listing is still there.
+    guard::catch("it", attempt).unwrap_or_else(|crash| Err(unsupported(crash.message)))
+}

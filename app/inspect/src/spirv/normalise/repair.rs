@@ -1,0 +1,119 @@
+//! Mends what naga's reader leaves wrong or unreadable in its IR.
+
+use naga::{
+    Binding, Expression, Function, Handle, ImageDimension, ImageQuery, Interpolation, Module, Scalar,
+    ScalarKind, ShaderStage, Span, Statement, Type, TypeInner, VectorSize,
+};
+
+use crate::ir::{self, rewrite::rewrite_expressions, walk};
+
+pub(super) fn repair(module: &mut Module) {
+    restore_names(module);
+    complete_interfaces(module);
+    add_layer_counts(module);
+}
+
+/// Takes out what glslang and DXC add to the user's names.
+fn restore_names(module: &mut Module) {
+    let restore = |name: &mut Option<String>| {
+        let Some(text) = name else { return };
+        let prefixes =
+            ["@entryPointOutput.", "entryPointParam_", "in.var.", "out.var.", "param.var.", "src.", "@"];
+        let bare = text.split('(').next().unwrap_or_default();
+        *text =
+            prefixes.iter().fold(bare, |rest, prefix| rest.strip_prefix(prefix).unwrap_or(rest)).to_owned();
+    };
+    module.global_variables.iter_mut().for_each(|(_, global)| restore(&mut global.name));
+    for (_, function) in ir::functions_mut(module) {
+        restore(&mut function.name);
+        function.arguments.iter_mut().for_each(|argument| restore(&mut argument.name));
+    }
+}
+
+fn make_integers_flat(binding: &mut Option<Binding>, ty: &Type) {
+    if let Some(Binding::Location { interpolation, .. }) = binding
+        && ty.inner.scalar_kind() != Some(ScalarKind::Float)
+    {
+        *interpolation = Some(Interpolation::Flat);
+    }
+}
+
+/// Outputs get their variables' names, and integer varyings the `flat` that only fragment inputs need in SPIR-V.
+fn complete_interfaces(module: &mut Module) {
+    let Module { entry_points, types, global_variables, .. } = module;
+    for entry in entry_points {
+        let Function { arguments, result, expressions, body, .. } = &mut entry.function;
+        if entry.stage == ShaderStage::Fragment {
+            arguments
+                .iter_mut()
+                .for_each(|argument| make_integers_flat(&mut argument.binding, &types[argument.ty]));
+        }
+        let (Some(result), Some(&Statement::Return { value: Some(returned) })) = (result, body.last()) else {
+            continue;
+        };
+        let (Expression::Compose { components, .. }, TypeInner::Struct { mut members, span }) =
+            (expressions[returned].clone(), types[result.ty].inner.clone())
+        else {
+            continue;
+        };
+        for (member, &component) in members.iter_mut().zip(&components) {
+            if let Expression::Load { pointer } = expressions[component]
+                && let Expression::GlobalVariable(global) = expressions[pointer]
+            {
+                member.name.clone_from(&global_variables[global].name);
+            }
+            if entry.stage == ShaderStage::Vertex {
+                make_integers_flat(&mut member.binding, &types[member.ty]);
+            }
+        }
+        result.ty = types.insert(
+            Type { name: Some("Outputs".to_owned()), inner: TypeInner::Struct { members, span } },
+            types.get_span(result.ty),
+        );
+        expressions[returned] = Expression::Compose { ty: result.ty, components };
+    }
+}
+
+/// In SPIR-V the size of an arrayed image ends in its number of layers.
+fn add_layer_counts(module: &mut Module) {
+    let mut types = std::mem::take(&mut module.types);
+    let globals: Vec<_> = module.global_variables.iter().map(|(_, global)| global.ty).collect();
+    for (_, function) in ir::functions_mut(module) {
+        let arguments: Vec<_> = function.arguments.iter().map(|argument| argument.ty).collect();
+        let arrayed_size =
+            |types: &naga::UniqueArena<Type>, expressions: &naga::Arena<Expression>, query: &Expression| {
+                let Expression::ImageQuery { image, query: ImageQuery::Size { .. } } = *query else {
+                    return None;
+                };
+                let ty: Handle<Type> = match expressions[walk::access_root(expressions, image)] {
+                    Expression::GlobalVariable(global) => globals[global.index()],
+                    Expression::FunctionArgument(index) => arguments[index as usize],
+                    _ => return None,
+                };
+                let ty = if let TypeInner::BindingArray { base, .. } = types[ty].inner { base } else { ty };
+                let TypeInner::Image { dim, arrayed: true, .. } = types[ty].inner else { return None };
+                Some((image, if dim == ImageDimension::D1 { VectorSize::Bi } else { VectorSize::Tri }))
+            };
+        if function
+            .expressions
+            .iter()
+            .all(|(_, expression)| arrayed_size(&types, &function.expressions, expression).is_none())
+        {
+            continue;
+        }
+        rewrite_expressions(function, |expression, span, arena| {
+            let found = arrayed_size(&types, arena, &expression);
+            let plain = arena.append(expression, span);
+            if let Some((image, size)) = found {
+                let layers =
+                    arena.append(Expression::ImageQuery { image, query: ImageQuery::NumLayers }, span);
+                let ty = types.insert(
+                    Type { name: None, inner: TypeInner::Vector { size, scalar: Scalar::U32 } },
+                    Span::UNDEFINED,
+                );
+                arena.append(Expression::Compose { ty, components: vec![plain, layers] }, span);
+            }
+        });
+    }
+    module.types = types;
+}

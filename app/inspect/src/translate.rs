@@ -1,0 +1,78 @@
+//! The module in another language, from naga's back ends.
+
+use naga::back::{glsl, hlsl, msl, wgsl};
+
+use crate::diagnostic::causes;
+use crate::ir::{Ir, stage_name};
+use crate::lower::{self, Lowered};
+use crate::{Choice, Code, Diagnostic, choices, guard};
+
+choices! {
+    Target { Wgsl = "wgsl", Glsl = "glsl", Hlsl = "hlsl", Msl = "msl" }
+}
+
+type Written = Result<String, Box<dyn std::error::Error>>;
+
+pub(crate) fn translate(ir: &Ir, target: Target) -> Result<String, Diagnostic> {
+    let step = format!("naga's {} writer", target.name().to_uppercase());
+    let unsupported = |cause: String| Diagnostic::warning(Code::Unsupported, format!("{step}: {cause}"));
+    guard::catch(&step, || {
+        if target == Target::Wgsl {
+            return wgsl::write_string(&ir.module, &ir.info, wgsl::WriterFlags::empty())
+                .map_err(|error| unsupported(causes(&error).join(": ")));
+        }
+        let (values, assumptions) = lower::stand_in_overrides(&ir.module);
+        let lowered =
+            lower::lower(ir)?.resolve_overrides(&values).map_err(|error| unsupported(error.message))?;
+        let written = match target {
+            Target::Hlsl => write_hlsl(&lowered),
+            Target::Msl => write_msl(&lowered),
+            Target::Glsl | Target::Wgsl => write_glsl(&lowered),
+        };
+        let notes: String = assumptions.iter().map(|assumption| format!("// {assumption}\n")).collect();
+        Ok(notes + &written.map_err(|error| unsupported(causes(&*error).join(": ")))?)
+    })?
+}
+
+fn write_hlsl(Lowered { module, info }: &Lowered) -> Written {
+    let immediates_target = Some(hlsl::BindTarget { space: 15, ..Default::default() });
+    let options = hlsl::Options {
+        shader_model: hlsl::ShaderModel::V6_6,
+        force_loop_bounding: false,
+        immediates_target,
+        ..Default::default()
+    };
+    let mut text = String::new();
+    hlsl::Writer::new(&mut text, &options, &Default::default()).write(module, info, None)?;
+    Ok(text)
+}
+
+fn write_msl(Lowered { module, info }: &Lowered) -> Written {
+    let options = msl::Options { lang_version: (3, 1), force_loop_bounding: false, ..Default::default() };
+    Ok(msl::write_string(module, info, &options, &Default::default())?.0)
+}
+
+/// GLSL has one entry point a file, so they follow one another.
+fn write_glsl(Lowered { module, info }: &Lowered) -> Written {
+    if module.entry_points.is_empty() {
+        return Err("GLSL needs an entry point".into());
+    }
+    let options = glsl::Options {
+        version: glsl::Version::Desktop(460),
+        writer_flags: glsl::WriterFlags::TEXTURE_SHADOW_LOD,
+        ..Default::default()
+    };
+    let mut text = String::new();
+    for entry in &module.entry_points {
+        if module.entry_points.len() > 1 {
+            text += &format!("// The {} shader {}\n", stage_name(entry.stage), entry.name);
+        }
+        let pipeline = glsl::PipelineOptions {
+            shader_stage: entry.stage,
+            entry_point: entry.name.clone(),
+            multiview: None,
+        };
+        glsl::Writer::new(&mut text, module, info, &options, &pipeline, Default::default())?.write()?;
+    }
+    Ok(text)
+}
