@@ -89,6 +89,7 @@ impl Edit {
 #[derive(Clone)]
 pub struct Values {
     pub data: BufferData,
+    root: Root,
     fields: Arc<Fields>,
     edits: Arc<Vec<Edit>>,
     /// What stands in for the guesses, if anything does.
@@ -139,7 +140,7 @@ impl Values {
                 .is_ok()
         });
         let data = BufferData { name: root.name.clone(), shape: Arc::new(shape), bytes: Arc::new(bytes) };
-        Self { data, fields: Arc::new(fields.clone()), edits: Arc::new(edits), base }
+        Self { data, root: root.clone(), fields: Arc::new(fields.clone()), edits: Arc::new(edits), base }
     }
 
     /// Whether any part that the user has not fixed follows such a source.
@@ -172,7 +173,12 @@ impl Values {
     }
 
     pub(super) fn origins(&self) -> impl Iterator<Item = (String, Origin)> {
-        self.fields.0.iter().map(|field| (field.path.clone(), self.origin(&field.path.replace("[]", "[0]"))))
+        self.fields.0.iter().map(|field| {
+            (
+                self.root.as_written(&self.data.shape, &field.path),
+                self.origin(&field.path.replace("[]", "[0]")),
+            )
+        })
     }
 
     /// Where the scalar, vector or matrix at a full path got its value.

@@ -11,6 +11,27 @@ pub(super) fn repair(module: &mut Module) {
     restore_names(module);
     complete_interfaces(module);
     add_layer_counts(module);
+    unsplat_gathers(module);
+}
+
+/// The reader widens whatever is sampled from a depth image, even a gather, which has four values already.
+fn unsplat_gathers(module: &mut Module) {
+    for (_, function) in ir::functions_mut(module) {
+        let gathered = |(handle, expression): (_, &Expression)| match *expression {
+            Expression::Splat { value, size }
+                if matches!(function.expressions[value], Expression::ImageSample { gather: Some(_), .. }) =>
+            {
+                Some((
+                    handle,
+                    Expression::Swizzle { size, vector: value, pattern: naga::SwizzleComponent::XYZW },
+                ))
+            }
+            _ => None,
+        };
+        for (handle, whole) in function.expressions.iter().filter_map(gathered).collect::<Vec<_>>() {
+            function.expressions[handle] = whole;
+        }
+    }
 }
 
 /// Takes out what glslang and DXC add to the user's names.
@@ -24,6 +45,14 @@ fn restore_names(module: &mut Module) {
             prefixes.iter().fold(bare, |rest, prefix| rest.strip_prefix(prefix).unwrap_or(rest)).to_owned();
     };
     module.global_variables.iter_mut().for_each(|(_, global)| restore(&mut global.name));
+    for (handle, ty) in module.types.clone().iter() {
+        let is_for_loose_uniforms =
+            ty.name.as_deref().is_some_and(|name| ["gl_DefaultUniformBlock", "$Global"].contains(&name));
+        let renamed = Type { name: Some("uniforms".to_owned()), inner: ty.inner.clone() };
+        if is_for_loose_uniforms && module.types.get(&renamed).is_none() {
+            module.types.replace(handle, renamed);
+        }
+    }
     for (_, function) in ir::functions_mut(module) {
         restore(&mut function.name);
         function.arguments.iter_mut().for_each(|argument| restore(&mut argument.name));

@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use rspirv::spirv::{GlslStd450Op as Glsl, Op};
 
+use rustc_hash::FxHashMap;
+
 use super::module::{Code, Module};
 
 #[derive(Clone, Copy)]
@@ -40,7 +42,15 @@ fn rule(op: Op, operands: &[u32]) -> Option<(Sign, Range<usize>, bool)> {
 }
 
 pub(super) fn make_explicit(module: &mut Module) {
+    // Casting what was cast starts again from the first value.
+    let mut cast_from = FxHashMap::default();
     module.rewrite(|code, mut instruction| {
+        if let (Op::Bitcast, &[_, id, from]) = (instruction.op, &instruction.operands[..])
+            && code.module.components(code.module.type_of(from)).1
+                == code.module.components(code.module.type_of(id)).1
+        {
+            cast_from.insert(id, from);
+        }
         let Some((sign, operands, has_result)) = rule(instruction.op, &instruction.operands) else {
             return code.keep(instruction);
         };
@@ -52,7 +62,8 @@ pub(super) fn make_explicit(module: &mut Module) {
         for index in operands {
             let operand = instruction.operands[index];
             if let Some(ty) = with_other_sign(code, code.module.type_of(operand), is_signed) {
-                instruction.operands[index] = code.add(Op::Bitcast, ty, &[operand]);
+                instruction.operands[index] =
+                    code.add(Op::Bitcast, ty, &[*cast_from.get(&operand).unwrap_or(&operand)]);
             }
         }
         match with_other_sign(code, instruction.operands[0], is_signed).filter(|_| has_result) {

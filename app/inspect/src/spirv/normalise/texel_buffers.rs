@@ -34,7 +34,7 @@ pub(super) fn make_storage_buffers(module: &mut Module) {
         module.decorate(&[array], Decoration::ArrayStride, &[4 * count]);
         let block = module.new_type(Op::TypeStruct, &[array]);
         module.set_name(&[block], "TexelBuffer");
-        module.set_name(&[block, 0], "texels");
+        module.set_name(&[block, 0], "@data");
         module.decorate(&[block, 0], Decoration::Offset, &[0]);
         module.undecorate(variable, Decoration::NonReadable);
         if image[5] != 2 {
