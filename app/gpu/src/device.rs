@@ -168,9 +168,18 @@ impl Gpu {
         )
     }
 
+    /// Every loop in `module` must have our budget. wgpu's own counter on top of it would keep drivers
+    /// from unrolling, and makes some take minutes to compile.
+    #[allow(unsafe_code)]
     pub(crate) fn shader(&self, module: naga::Module) -> wgpu::ShaderModule {
         let source = wgpu::ShaderSource::Naga(std::borrow::Cow::Owned(module));
-        self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+        let checks =
+            wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
+        // SAFETY: the check that is off guards against endless loops, and the budget ends every loop.
+        unsafe {
+            self.device
+                .create_shader_module_trusted(wgpu::ShaderModuleDescriptor { label: None, source }, checks)
+        }
     }
 
     /// A 2D texture to draw into.

@@ -92,6 +92,7 @@ pub(super) fn limit_loops(
             has_loop |= matches!(statement, Statement::Loop { .. })
         });
     }
+
     let meter = has_loop.then(|| Meter::declare(module, budget))?;
 
     let mut types = std::mem::take(&mut module.types);

@@ -22,6 +22,11 @@ pub(super) fn replace_missing(module: &mut Module, is_glslangs_hlsl: bool) {
                 let nothing = code.module.declare(Op::ConstantNull, code.result_type, &[]);
                 return code.push(Op::ReturnValue, &[nothing]);
             }
+            // naga would evaluate it twice.
+            (Op::Undef, &[ty, id]) => {
+                let nothing = code.module.declare(Op::ConstantNull, ty, &[]);
+                return code.push(Op::CopyObject, &[ty, id, nothing]);
+            }
             (Op::Load, _) => instruction.operands.truncate(3),
             (Op::Store | Op::CopyMemory, _) => instruction.operands.truncate(2),
             (Op::CopyLogical, &[ty, id, value]) => {
