@@ -49,7 +49,10 @@ fn the_cause_of_a_varying_call_is_named_in_the_caller() {
     let callee = "fn far(v: f32) -> f32 { let a = 1.0; let b = a + 2.0; var c = b; return c * c + v; }";
     let report = Folder::with(&fragment(callee, "vec4f(far(1.0))")).json("analyze shader.wgsl");
     let last = report["functions"][1]["expressions"].as_array().unwrap().last().unwrap();
-    assert_eq!((&last["text"], &last["non_uniform_cause"]), (&json!("vec4f(far(1.0))"), &json!("far(1.0)")));
+    assert_eq!(
+        (&last["text"], &last["naga"]["non_uniform_cause"]),
+        (&json!("vec4f(far(1.0))"), &json!("far(1.0)"))
+    );
 }
 
 #[test]

@@ -38,8 +38,8 @@ fn validation_errors_use_names_and_not_handles() {
 
 #[test]
 fn what_naga_lacks_is_a_warning_in_check() {
-    let report = Folder::with("enable subgroups;").json("check shader.wgsl");
-    assert_says(&report["diagnostics"][0], "unsupported", "subgroups");
+    let report = Folder::with("enable subgroup_size_control;").json("check shader.wgsl");
+    assert_says(&report["diagnostics"][0], "unsupported", "subgroup_size_control");
     assert_eq!(report["has"], json!({"ir": false, "spirv": false}));
 }
 

@@ -11,7 +11,7 @@ use crate::spirv::{self, Listing};
 use crate::text::{Define, Sources, Syntax, tested_defines};
 use crate::{
     Code, Diagnostic, Files, Highlighting, Hints, Language, Location, Options, Source, SourceLinks, Stage,
-    Target, TextRange, compose, decode_text, guard, offer, translate, wgsl,
+    Target, TextRange, compose, decode_text, guard, offer, translate, uniformity, wgsl,
 };
 
 /// Why a part of an inspection is absent.
@@ -181,7 +181,8 @@ impl Inspection {
         self
     }
 
-    /// Adds to the diagnostics what only writing or validating the listing brings to light.
+    /// Adds to the diagnostics what only the uniformity analysis, or writing or validating the
+    /// listing, brings to light.
     pub fn check(&mut self) {
         let is_given = matches!(self.language, Language::Spirv | Language::Spvasm) && !self.has_errors();
         let complaint = self
@@ -196,6 +197,9 @@ impl Inspection {
             .filter(|cause| self.diagnostics.iter().all(|other| other.message != cause.message));
         self.diagnostics.splice(0..0, complaint);
         self.diagnostics.extend(missing);
+        if self.diagnostics.iter().all(|diagnostic| diagnostic.code != Code::Uniformity) {
+            self.diagnostics.extend(uniformity::findings(self));
+        }
     }
 
     /// The shader's own file, or the first that a binary has in it.

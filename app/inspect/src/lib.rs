@@ -24,6 +24,7 @@ mod source;
 pub mod spirv;
 mod text;
 mod translate;
+pub mod uniformity;
 mod wgsl;
 
 pub use choice::Choice;

@@ -13,3 +13,6 @@ pub const STACK_BYTES: usize = 512 << 20;
 
 /// For one call to glslang or SPIRV-Tools.
 pub const COMPILER_TIME: std::time::Duration = std::time::Duration::from_secs(20);
+
+/// Listed for one shader. The rest are counted.
+pub const UNIFORMITY_FINDINGS: usize = 100;

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::flag_names;
 use crate::ir::{self, ExprId, FunctionId, Ir, Names, Node, stage_name, walk};
-use crate::{Inspection, Location};
+use crate::{Inspection, Location, uniformity};
 
 #[derive(Serialize)]
 pub struct ModuleFacts<'a> {
@@ -108,6 +108,7 @@ pub struct SamplingPair {
     pub sampler: String,
 }
 
+/// naga's own view, which is an approximation.
 #[derive(Serialize)]
 pub struct UniformityFacts<'a> {
     pub uniform: bool,
@@ -196,8 +197,10 @@ pub struct ExpressionFacts<'a> {
     pub kind: &'static str,
     #[serde(rename = "type")]
     pub ty: String,
-    #[serde(flatten)]
-    pub uniformity: UniformityFacts<'a>,
+    pub uniform: bool,
+    /// The text of the input, read or result that makes it vary.
+    pub non_uniform_cause: Option<Cow<'a, str>>,
+    pub naga: UniformityFacts<'a>,
     pub ref_count: usize,
     pub assignable_global: Option<String>,
     pub instructions: &'a [u32],
@@ -212,15 +215,17 @@ impl<'a> ExpressionFacts<'a> {
                 Expression::GlobalVariable(global) => Some(ir.names().global(global)),
                 _ => None,
             };
-        let mut uniformity = info.uniformity.clone();
-        uniformity.non_uniform_result = ir.non_uniform_cause(id);
+        let mut nagas = info.uniformity.clone();
+        nagas.non_uniform_result = ir.non_uniform_cause(id);
         Self {
             id: id.handle.index(),
             text: inspection.text(node),
             span: inspection.locate(node),
             kind: ir::variant_name(id.get(&ir.module)),
             ty: ir.expression_type(id),
-            uniformity: UniformityFacts::new(inspection, id.function, &uniformity),
+            uniform: ir.uniformity().is_uniform(ir, id),
+            non_uniform_cause: uniformity::varies_with(inspection, ir, id),
+            naga: UniformityFacts::new(inspection, id.function, &nagas),
             ref_count: info.ref_count,
             assignable_global,
             instructions: inspection.instructions(node),

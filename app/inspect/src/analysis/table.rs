@@ -104,11 +104,13 @@ impl Table {
             Self::Expressions => columns![
                 "At" Number 6, "Expression" Code 30, "Type" Type 14, "Kind" Words 14, "Uniform" Words 8,
                 "Varies with" Code 12, "Uses" Number 5, "Instructions" Number 11, "Function" Code 11, "Id" Number 4,
-                "Assignable global" Code 16, "Requires" Words 14,
+                "Assignable global" Code 16, "Uniform (naga)" Words 13, "Varies with (naga)" Code 16,
+                "Requires" Words 14,
             ],
             Self::Functions => columns![
-                "Function" Code 16, "Stage" Words 9, "Uniform" Words 8, "Varies with" Code 12, "May kill" Words 11,
-                "Global uses" Code 34, "Sampling pairs" Code 24, "Requires" Words 14, "Available stages" Words 60,
+                "Function" Code 16, "Stage" Words 9, "Uniform (naga)" Words 13, "Varies with (naga)" Code 16,
+                "May kill" Words 11, "Global uses" Code 34, "Sampling pairs" Code 24, "Requires" Words 14,
+                "Available stages" Words 60,
             ],
             Self::Globals => columns![
                 "Name" Code 20, "Type" Type 30, "Space" Words 10, "Group" Number 6, "Binding" Number 8,
@@ -144,14 +146,16 @@ impl Table {
                     text(facts.text),
                     text(facts.ty),
                     text(facts.kind),
-                    yes_or_no(facts.uniformity.uniform),
-                    text(facts.uniformity.non_uniform_cause.unwrap_or_default()),
+                    yes_or_no(facts.uniform),
+                    text(facts.non_uniform_cause.unwrap_or_default()),
                     Cell::Number(facts.ref_count),
                     inspection.listing().map_or(Cell::Empty, |_| Cell::Number(facts.instructions.len())),
                     text(ir.names().function(id.function)),
                     Cell::Number(facts.id),
                     list(facts.assignable_global),
-                    list(words(&facts.uniformity.requirements)),
+                    yes_or_no(facts.naga.uniform),
+                    text(facts.naga.non_uniform_cause.unwrap_or_default()),
+                    list(words(&facts.naga.requirements)),
                 ]
             }
             Node::Function(id) => {

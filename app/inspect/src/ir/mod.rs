@@ -1,5 +1,6 @@
 //! naga's IR: naming its parts, walking it, validating it and showing it as a tree.
 
+mod behaviour;
 mod describe;
 mod explain;
 mod names;
@@ -15,6 +16,9 @@ use naga::proc::Layouter;
 use naga::valid::{Capabilities, FunctionInfo, ModuleInfo, ValidationError, ValidationFlags, Validator};
 use naga::{Module, WithSpan};
 
+use crate::uniformity::{Rules, Uniformity};
+
+pub(crate) use behaviour::Behaviour;
 pub(crate) use describe::variant_name;
 pub(crate) use explain::explain;
 pub use explain::explain_briefly;
@@ -28,6 +32,10 @@ pub struct Ir {
     pub info: ModuleInfo,
     pub numbering: Numbering,
     pub layouts: Layouter,
+    pub(crate) rules: Rules,
+    /// The function that stands in for WGSL's `subgroupElect`, which naga lacks.
+    pub(crate) supplied_elect: Option<naga::Handle<naga::Function>>,
+    uniformity: OnceLock<Uniformity>,
     non_uniform_causes: OnceLock<Vec<Option<walk::Expr>>>,
     aligned: OnceLock<Option<Box<Self>>>,
 }
@@ -42,6 +50,9 @@ impl Ir {
             module,
             info,
             layouts,
+            rules: Rules::default(),
+            supplied_elect: None,
+            uniformity: OnceLock::new(),
             non_uniform_causes: OnceLock::new(),
             aligned: OnceLock::new(),
         }
@@ -61,8 +72,12 @@ impl Ir {
         function.info(&self.info)
     }
 
-    /// The expression of the same function that makes this one vary. For a call, naga records a handle
-    /// into the callee, so here the call itself is the cause.
+    pub fn uniformity(&self) -> &Uniformity {
+        self.uniformity.get_or_init(|| Uniformity::new(self))
+    }
+
+    /// The expression of the same function that makes this one vary, in naga's own analysis. For a
+    /// call, naga records a handle into the callee, so here the call itself is the cause.
     pub fn non_uniform_cause(&self, id: ExprId) -> Option<walk::Expr> {
         self.non_uniform_causes()[self.numbering.index(Node::Expression(id))]
     }

@@ -1,24 +1,49 @@
 //! The WGSL front end: naga's, with our own token pass for links.
 
+mod adapt;
+mod cursor;
+mod filters;
+mod gaps;
 mod link;
+mod repair;
 
 use std::sync::Arc;
 
 use naga::front::wgsl::ParseError;
 
+pub(crate) use filters::{Filters, Rule};
 pub(crate) use link::link;
 
 use crate::ir::{self, Ir};
 use crate::text::{Kind, Lexer, Syntax};
+use crate::uniformity::Rules;
 use crate::{Code, Diagnostic, Location, Source, TextRange, limits};
 
 pub(crate) fn compile(source: &Arc<Source>) -> Result<Ir, Diagnostic> {
     check_limits(source)?;
-    let module = naga::front::wgsl::parse_str(source.text()).map_err(|error| parse_error(source, &error))?;
-    match ir::validate(&module) {
-        Ok(info) => Ok(Ir::new(module, info)),
-        Err(error) => Err(ir::explain(&module, &error, source, &link(source.text(), &module))),
-    }
+    let adapt::Adapted { text, filters, supplies_elect } = adapt::adapt(source.text());
+    let mut module = naga::front::wgsl::parse_str(&text).map_err(|error| {
+        let diagnostic = parse_error(source, &error);
+        match gaps::behind_parse_error(&text, &error) {
+            Some(feature) => gaps::unsupported(diagnostic, &feature),
+            None => diagnostic,
+        }
+    })?;
+    repair::repair(&mut module);
+    let info = ir::validate(&module).map_err(|error| {
+        let diagnostic = ir::explain(&module, &error, source, &link(source.text(), &module));
+        let offset = diagnostic.location.as_ref().map(|location| location.range.start);
+        match gaps::behind_validation_error(&text, offset, &module, error.as_inner()) {
+            Some(feature) => gaps::unsupported(diagnostic, feature),
+            None => diagnostic,
+        }
+    })?;
+    let is_elect =
+        |function: &naga::Function| supplies_elect && function.name.as_deref() == Some(adapt::ELECT);
+    let mut ir = Ir::new(module, info);
+    ir.supplied_elect = ir.module.functions.fetch_if(is_elect);
+    ir.rules = Rules::Wgsl(filters);
+    Ok(ir)
 }
 
 fn parse_error(source: &Arc<Source>, error: &ParseError) -> Diagnostic {

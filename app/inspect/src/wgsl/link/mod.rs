@@ -5,7 +5,6 @@
 //! in which naga lowers it, and finds each piece's node by its span, its scope or its place in line.
 //! naga has accepted the text by now, so the parser checks nothing.
 
-mod cursor;
 mod expressions;
 mod function_index;
 mod statements;
@@ -13,11 +12,11 @@ mod statements;
 use naga::Module;
 use rustc_hash::FxHashMap;
 
+use super::cursor::Cursor;
 use crate::ir::{self, FunctionId, Node};
 use crate::links::SourceLinksBuilder;
 use crate::text::Kind;
 use crate::{SourceLinks, TextRange};
-use cursor::Cursor;
 use statements::FunctionLinker;
 
 /// What a name at module scope stands for. Constants of abstract type have no node.

@@ -92,6 +92,12 @@ impl<'a> Cursor<'a> {
         found
     }
 
+    pub(super) fn eat_name(&mut self) -> Option<&'a str> {
+        let name = Some(self.word()).filter(|word| !word.is_empty())?;
+        self.position += 1;
+        Some(name)
+    }
+
     /// Passes one token, or everything up to its partner if it opens a bracket.
     pub(super) fn skip_group(&mut self) {
         let mut depth = 0;
