@@ -50,8 +50,10 @@ impl Tracer<'_> {
                 mode: GatherMode::BroadcastFirst | GatherMode::Broadcast(_), ..
             } => {
                 self.require(node, span, Operation::Subgroup, None);
-                // The whole subgroup gets one result, whatever each invocation puts in.
-                operands = vec![self.control];
+                // The whole subgroup gets one result, but WGSL grants that only for uniform operands.
+                if !self.ir.rules.is_wgsl() {
+                    operands = vec![self.control];
+                }
                 Some(Scope::Group)
             }
             Statement::SubgroupGather {

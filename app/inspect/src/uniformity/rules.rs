@@ -75,8 +75,8 @@ impl Rules {
                 | BuiltIn::WorkGroupSize
                 | BuiltIn::NumSubgroups,
             ) => None,
-            Binding::BuiltIn(BuiltIn::SubgroupSize) if stage.compute_like() => None,
-            Binding::BuiltIn(BuiltIn::SubgroupSize | BuiltIn::SubgroupId) => Some(Scope::Group),
+            Binding::BuiltIn(BuiltIn::SubgroupSize) if stage.compute_like() || !self.is_wgsl() => None,
+            Binding::BuiltIn(BuiltIn::SubgroupId) => Some(Scope::Group),
             Binding::BuiltIn(BuiltIn::FrontFacing | BuiltIn::PrimitiveIndex | BuiltIn::ViewIndex)
             | Binding::Location {
                 interpolation: Some(Interpolation::Flat | Interpolation::PerVertex), ..
