@@ -50,7 +50,7 @@ fn the_cause_of_a_varying_call_is_named_in_the_caller() {
     let report = Folder::with(&fragment(callee, "vec4f(far(1.0))")).json("analyze shader.wgsl");
     let last = report["functions"][1]["expressions"].as_array().unwrap().last().unwrap();
     assert_eq!(
-        (&last["text"], &last["naga"]["non_uniform_cause"]),
+        (&last["text"], &last["naga_non_uniform_cause"]),
         (&json!("vec4f(far(1.0))"), &json!("far(1.0)"))
     );
 }

@@ -16,4 +16,7 @@ mod real_window;
 mod round_trip;
 mod saving;
 mod scenes;
+mod tint;
+mod uniformity;
+mod valid_wgsl;
 mod window;

@@ -57,6 +57,9 @@ pub(crate) struct SceneOptions {
     depth: Option<Compare>,
     #[arg(long, value_parser = choice::<Blend>())]
     blend: Option<Blend>,
+    /// Dispatch WGSL although only some invocations may reach a barrier, which can hang a GPU
+    #[arg(long)]
+    allow_divergent_barriers: bool,
 }
 
 impl SceneOptions {
@@ -80,6 +83,7 @@ impl SceneOptions {
         pipeline.topology = self.topology.or(pipeline.topology);
         pipeline.cull = self.cull.or(pipeline.cull);
         pipeline.depth = self.depth.or(pipeline.depth);
+        pipeline.allows_divergent_barriers = self.allow_divergent_barriers;
         pipeline.blend = self.blend.or(pipeline.blend);
     }
 

@@ -1,6 +1,7 @@
 //! `./dev corpus DIR`: puts every shader below a folder through every command, compares listings with
 //! `spirv-dis`, and prints the pass counts. It fails on a crash or on a listing that differs.
 
+mod accepted;
 mod compiled;
 mod tally;
 
@@ -18,6 +19,7 @@ fn main() -> ExitCode {
     helper::use_program(env!("CARGO_BIN_EXE_shaderscope").into());
     let roots: Vec<_> = std::env::args_os().skip(1).map(PathBuf::from).collect();
     let shaders = shaderscope_live::shaders_in(&roots, &Disk);
+    let accepted = accepted::accepted_by_tint(&roots);
     let (next, tally) = (AtomicUsize::new(0), Tally::default());
     std::thread::scope(|scope| {
         for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
@@ -27,7 +29,7 @@ fn main() -> ExitCode {
                     let trial = Trial { path, tally: &tally };
                     match Language::from_path(path) {
                         Some(Language::Glsl | Language::Hlsl) => trial.in_process(&mut runner),
-                        _ => trial.everything(),
+                        _ => trial.everything(accepted.contains(path)),
                     }
                 }
             };
@@ -79,8 +81,11 @@ impl Trial<'_> {
         );
     }
 
-    fn everything(&self) {
+    fn everything(&self, is_valid: bool) {
         let (_, checked) = self.json("check", &[]);
+        if is_valid {
+            self.count_as_valid(&checked);
+        }
         let has_ir = checked["has"]["ir"] == true;
         self.count("WGSL and SPIR-V files with IR", has_ir, &checked);
         if has_ir || checked["has"]["spirv"] == true {

@@ -8,7 +8,7 @@ use anyhow::{Context, bail, ensure};
 use serde::Serialize;
 use shaderscope_gpu::data::{Number, View};
 use shaderscope_gpu::{BufferData, Channels, Frame, Gpu, Moment, Mouse, Picture, Runner, Scene, Setup, Tone};
-use shaderscope_inspect::{Code, Diagnostic, Disk, inspect};
+use shaderscope_inspect::{Code, Diagnostic, Disk, inspect, uniformity};
 
 use crate::arguments::Run;
 use crate::output::{self, Outcome};
@@ -92,6 +92,7 @@ pub(super) fn run(arguments: &Run) -> anyhow::Result<Outcome> {
     }
 
     let rejected = setup.rejected.iter().map(|rejected| rejected.diagnostic());
+    let findings = shaders.iter().flat_map(|shader| uniformity::findings(shader));
     let report = Report {
         adapter: runner.gpu().name(),
         entries: setup
@@ -109,7 +110,14 @@ pub(super) fn run(arguments: &Run) -> anyhow::Result<Outcome> {
             .map(|(path, origin)| (path, origin.to_string()))
             .collect(),
         gpu_milliseconds: frame.gpu_time.map(|time| time.as_secs_f64() * 1e3),
-        diagnostics: setup.diagnostics.iter().cloned().chain(rejected).chain(frame.diagnostics).collect(),
+        diagnostics: setup
+            .diagnostics
+            .iter()
+            .cloned()
+            .chain(rejected)
+            .chain(frame.diagnostics)
+            .chain(findings)
+            .collect(),
     };
     if arguments.json {
         output::print_json(&report)?

@@ -59,6 +59,9 @@ pub struct Pipeline {
     pub cull: Option<Cull>,
     pub depth: Option<Compare>,
     pub blend: Option<Blend>,
+    /// Never saved, so that no file can make this choice for the user.
+    #[serde(skip)]
+    pub allows_divergent_barriers: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -265,7 +265,8 @@ impl<R: FnMut(Event)> Worker<R> {
 fn may_be_half_written(event: &Event) -> bool {
     match event {
         Event::Compiled { inspection, .. } => {
-            inspection.has_errors() || inspection.source().is_ok_and(|source| source.text().is_empty())
+            inspection.has_errors() && inspection.ir.is_err()
+                || inspection.source().is_ok_and(|source| source.text().is_empty())
         }
         Event::Scene { scene, .. } => scene.is_err(),
         Event::Listed(_) | Event::CannotWatch(_) => false,

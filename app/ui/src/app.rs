@@ -196,7 +196,7 @@ impl eframe::App for App {
                     "One that is saved in this folder will open. Or drop a file on the window.",
                 );
             };
-            let Settings { layout, shows_raw_ids, hides_unused, .. } = &mut self.settings;
+            let Settings { layout, shows_raw_ids, hides_unused, shades_divergence, .. } = &mut self.settings;
             let (workspace, playback) = (&self.workspace, &self.playback);
             let mut view = View {
                 workspace,
@@ -204,6 +204,7 @@ impl eframe::App for App {
                 playback,
                 shows_raw_ids,
                 hides_unused,
+                shades_divergence,
                 demand: &mut demand,
                 commands: &mut commands,
             };

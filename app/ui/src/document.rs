@@ -87,7 +87,7 @@ impl Document {
         if let Some(start) = inspection
             .diagnostics
             .iter()
-            .find(|diagnostic| diagnostic.is_error())
+            .find(|diagnostic| diagnostic.is_error() && !has_result(&inspection))
             .and_then(|error| error.location.as_ref())
         {
             self.go_to(start.clone());

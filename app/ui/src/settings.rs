@@ -15,11 +15,18 @@ pub(crate) struct Settings {
     pub(crate) shows_files: bool,
     pub(crate) shows_raw_ids: bool,
     pub(crate) hides_unused: bool,
+    pub(crate) shades_divergence: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { layout: layout::initial(), shows_files: true, shows_raw_ids: false, hides_unused: false }
+        Self {
+            layout: layout::initial(),
+            shows_files: true,
+            shows_raw_ids: false,
+            hides_unused: false,
+            shades_divergence: false,
+        }
     }
 }
 

@@ -9,6 +9,8 @@ mod vertex_index;
 
 use std::sync::Arc;
 
+use shaderscope_inspect::ir::FunctionId;
+use shaderscope_inspect::uniformity::refusal_to_dispatch;
 use shaderscope_inspect::{Diagnostic, Files, Home, Inspection};
 
 pub(crate) use resources::{Access, Kind, Resource, Resources, TextureKind, Use};
@@ -50,6 +52,12 @@ impl Plan {
     ) -> Result<Self, Diagnostic> {
         let mut diagnostics = Vec::new();
         let chosen = entries::choose(shaders, choices, pairing, files, &mut diagnostics)?;
+        let refusal = |stage: &Stage| refusal_to_dispatch(&stage.shader, FunctionId::Entry(stage.index));
+        if !choices.allows_divergent_barriers
+            && let Some(refusal) = chosen.computes.iter().find_map(refusal)
+        {
+            return Err(refusal);
+        }
         let home = shaders[0].hints.home;
         let convention = choices.convention.unwrap_or_else(|| Convention::of(home));
         let mut plan = Self {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use naga::valid::{ShaderStages, Uniformity};
+use naga::valid::ShaderStages;
 use naga::{Expression, GlobalVariable, Handle, Type, TypeInner};
 use serde::Serialize;
 
@@ -117,18 +117,6 @@ pub struct UniformityFacts<'a> {
     pub requirements: Vec<&'static str>,
 }
 
-impl<'a> UniformityFacts<'a> {
-    fn new(inspection: &'a Inspection, function: FunctionId, uniformity: &Uniformity) -> Self {
-        Self {
-            uniform: uniformity.non_uniform_result.is_none(),
-            non_uniform_cause: uniformity
-                .non_uniform_result
-                .map(|cause| inspection.text(function.expression(cause))),
-            requirements: flag_names(uniformity.requirements.iter_names()),
-        }
-    }
-}
-
 #[derive(Serialize)]
 pub struct FunctionFacts<'a> {
     pub name: String,
@@ -200,7 +188,9 @@ pub struct ExpressionFacts<'a> {
     pub uniform: bool,
     /// The text of the input, read or result that makes it vary.
     pub non_uniform_cause: Option<Cow<'a, str>>,
-    pub naga: UniformityFacts<'a>,
+    pub naga_uniform: bool,
+    pub naga_non_uniform_cause: Option<Cow<'a, str>>,
+    pub requirements: Vec<&'static str>,
     pub ref_count: usize,
     pub assignable_global: Option<String>,
     pub instructions: &'a [u32],
@@ -215,8 +205,6 @@ impl<'a> ExpressionFacts<'a> {
                 Expression::GlobalVariable(global) => Some(ir.names().global(global)),
                 _ => None,
             };
-        let mut nagas = info.uniformity.clone();
-        nagas.non_uniform_result = ir.non_uniform_cause(id);
         Self {
             id: id.handle.index(),
             text: inspection.text(node),
@@ -225,7 +213,11 @@ impl<'a> ExpressionFacts<'a> {
             ty: ir.expression_type(id),
             uniform: ir.uniformity().is_uniform(ir, id),
             non_uniform_cause: uniformity::varies_with(inspection, ir, id),
-            naga: UniformityFacts::new(inspection, id.function, &nagas),
+            naga_uniform: info.uniformity.non_uniform_result.is_none(),
+            naga_non_uniform_cause: ir
+                .non_uniform_cause(id)
+                .map(|cause| inspection.text(id.function.expression(cause))),
+            requirements: flag_names(info.uniformity.requirements.iter_names()),
             ref_count: info.ref_count,
             assignable_global,
             instructions: inspection.instructions(node),

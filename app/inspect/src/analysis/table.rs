@@ -90,6 +90,9 @@ macro_rules! columns {
 impl Table {
     pub const ALL: [Self; 4] = [Self::Expressions, Self::Functions, Self::Globals, Self::Types];
 
+    /// The title of the column that [`crate::uniformity::why`] explains.
+    pub const UNIFORM: &str = "Uniform";
+
     pub fn title(self) -> &'static str {
         match self {
             Self::Expressions => "Expressions",
@@ -102,7 +105,7 @@ impl Table {
     pub fn columns(self) -> &'static [Column] {
         match self {
             Self::Expressions => columns![
-                "At" Number 6, "Expression" Code 30, "Type" Type 14, "Kind" Words 14, "Uniform" Words 8,
+                "At" Number 6, "Expression" Code 30, "Type" Type 14, "Kind" Words 14, "Uniform" Words 9,
                 "Varies with" Code 12, "Uses" Number 5, "Instructions" Number 11, "Function" Code 11, "Id" Number 4,
                 "Assignable global" Code 16, "Uniform (naga)" Words 13, "Varies with (naga)" Code 16,
                 "Requires" Words 14,
@@ -153,9 +156,9 @@ impl Table {
                     text(ir.names().function(id.function)),
                     Cell::Number(facts.id),
                     list(facts.assignable_global),
-                    yes_or_no(facts.naga.uniform),
-                    text(facts.naga.non_uniform_cause.unwrap_or_default()),
-                    list(words(&facts.naga.requirements)),
+                    yes_or_no(facts.naga_uniform),
+                    text(facts.naga_non_uniform_cause.unwrap_or_default()),
+                    list(words(&facts.requirements)),
                 ]
             }
             Node::Function(id) => {

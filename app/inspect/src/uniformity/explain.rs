@@ -50,7 +50,8 @@ pub fn refusal_to_dispatch(inspection: &Inspection, entry: FunctionId) -> Option
     })?;
     let name = ir.names().function(entry);
     let message = format!(
-        "`{name}` is not dispatched: only some invocations may reach this barrier, which can hang a GPU"
+        "`{name}` is not dispatched: only some invocations may reach this barrier, which can hang a GPU\n\
+         Mend it, or insist with `--allow-divergent-barriers`."
     );
     Some(Diagnostic { message, ..Words { inspection, ir }.finding(failure) })
 }
@@ -166,6 +167,9 @@ impl Words<'_> {
         if left_out > 0 {
             reasons[middle].message.insert_str(0, &format!("{left_out} steps further back, "));
         }
+        // An input that the user did not declare, such as Shadertoy's, is shown where it is first used.
+        let last_place = reasons.iter().rev().find_map(|reason| reason.location.clone());
+        reasons.last_mut().into_iter().for_each(|source| source.location.clone_from(&last_place));
         reasons.dedup();
         reasons
     }
@@ -194,7 +198,7 @@ impl Words<'_> {
 
     fn reason(self, step: Step) -> Reason {
         let name = |callee: Handle<Function>| self.ir.names().function(FunctionId::Regular(callee));
-        let variable = |pointer| self.variable(pointer).unwrap_or_else(|| "a temporary".to_owned());
+        let variable = |pointer| self.variable(pointer).unwrap_or_else(|| "its argument".to_owned());
         let (node, message) = match step {
             Step::Input { argument, has_uniform_member } => {
                 let name = self.ir.names().expression(argument);
@@ -236,7 +240,8 @@ impl Words<'_> {
             Step::Call { statement, callee } => (statement, format!("`{}` is called here", name(callee))),
             Step::Argument { value, statement, callee, index } => {
                 let parameter = Names::argument(&self.ir.module.functions[callee], index as usize);
-                (statement, format!("{} is passed to `{}` as `{parameter}`", self.quote(value), name(callee)))
+                let value = if self.ir.rules.is_wgsl() { self.quote(value) } else { "the value".to_owned() };
+                (statement, format!("{value} is passed to `{}` as `{parameter}`", name(callee)))
             }
             Step::CallResult { statement, callee } => {
                 (statement, format!("the value comes from `{}`", name(callee)))
@@ -255,11 +260,12 @@ impl Words<'_> {
         let (own, quoted) = (Node::Expression(condition), self.quote(condition));
         let anchor = if self.inspection.range(statement).is_some() { statement } else { own };
         match kind {
-            BranchKind::ShortCircuit if self.ir.rules.is_wgsl() => (
+            _ if !self.ir.rules.is_wgsl() => (anchor, "the condition of this branch varies".to_owned()),
+            BranchKind::ShortCircuit => (
                 anchor,
                 format!("the left side of {} decides whether the right side runs", self.quote_node(anchor)),
             ),
-            BranchKind::If | BranchKind::ShortCircuit => (anchor, format!("this `if` depends on {quoted}")),
+            BranchKind::If => (anchor, format!("this `if` depends on {quoted}")),
             BranchKind::Switch => (anchor, format!("this `switch` depends on {quoted}")),
             BranchKind::LoopCondition | BranchKind::BreakIf => {
                 (own, format!("the loop's end depends on {quoted}"))
@@ -288,7 +294,10 @@ impl Words<'_> {
             Expression::GlobalVariable(global) => &self.ir.module.global_variables[global].name,
             _ => &None,
         };
-        name.as_ref().map(|name| format!("`{name}`"))
+        // glslang copies each argument to a variable called `param`.
+        name.as_ref()
+            .filter(|&name| self.ir.rules.is_wgsl() || name != "param")
+            .map(|name| format!("`{name}`"))
     }
 
     fn quote(self, id: ExprId) -> String {

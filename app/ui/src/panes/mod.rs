@@ -14,10 +14,11 @@ mod source;
 mod table;
 mod translation;
 mod tree;
+mod uniformity;
 
 use egui::Ui;
 use shaderscope_inspect::analysis::Table;
-use shaderscope_inspect::{Diagnostic, Inspection, Missing};
+use shaderscope_inspect::{Code, Diagnostic, Inspection, Missing};
 
 use crate::command::{Action, Command};
 use crate::document::Document;
@@ -33,6 +34,7 @@ pub(crate) struct View<'a> {
     pub(crate) playback: &'a Playback,
     pub(crate) shows_raw_ids: &'a mut bool,
     pub(crate) hides_unused: &'a mut bool,
+    pub(crate) shades_divergence: &'a mut bool,
     pub(crate) demand: &'a mut Demand,
     pub(crate) commands: &'a mut Vec<Command>,
 }
@@ -47,6 +49,8 @@ impl<'a> View<'a> {
             .as_ref()
             .is_some_and(|shown| shown.ir.as_ref().is_ok_and(|ir| !ir.module.entry_points.is_empty()));
         let ran = self.playback.diagnostics().iter().filter(move |_| can_run && !document.is_stale);
+        // A refusal to dispatch repeats one of the compiler's findings.
+        let ran = ran.filter(|problem| problem.code != Code::Uniformity);
         compiled.iter().chain(ran).chain(document.saved_scene.as_ref().and_then(|saved| saved.as_ref().err()))
     }
 
@@ -104,6 +108,9 @@ impl Panes {
             Pane::Translation => self.translation.show(ui, view),
             Pane::Options => self.options.show(ui, view),
             Pane::Spirv => self.listing.show(ui, view, inspection),
+            Pane::Preview | Pane::Buffers if let Some(refusal) = uniformity::refusal(view) => {
+                uniformity::show_refusal(ui, view, refusal)
+            }
             Pane::Preview if view.playback.shown.as_ref().is_some_and(|shown| shown.picture.is_none()) => {
                 self.preview.transport(ui, view);
                 self.buffers.show(ui, view);
@@ -125,6 +132,7 @@ impl Panes {
     pub(crate) fn show_tools(&mut self, pane: Pane, ui: &mut Ui, view: &mut View) {
         match (pane, table_of(pane)) {
             (_, Some(table)) => self.tables[table as usize].show_tools(ui),
+            (Pane::Source, _) => uniformity::Shading::show_tool(ui, view),
             (Pane::Ir, _) => self.tree.show_tools(ui, view),
             (Pane::Spirv, _) => self.listing.show_tools(ui, view),
             (Pane::Preview, _) => self.preview.show_tools(ui, view),

@@ -19,6 +19,7 @@ pub(super) struct SourcePane {
     code: CodeView,
     revealed: u64,
     tab: Option<PathBuf>,
+    shading: super::uniformity::Shading,
 }
 
 /// A row of a diagnostic's text, put in after a line.
@@ -50,7 +51,9 @@ fn messages(problems: &[&Diagnostic], source: &Source, width: usize) -> Vec<Mess
     let mut messages = Vec::new();
     for problem in problems {
         let Some(location) = &problem.location else { continue };
-        let related = problem.related.iter().map(|related| related.message.as_str());
+        // A chain is about other lines, so it is left to the problems pane.
+        let is_local = problem.code != Code::Uniformity;
+        let related = problem.related.iter().filter(|_| is_local).map(|related| related.message.as_str());
         let text = widgets::sentence(&problem.message);
         let rows =
             text.lines().chain(related).flat_map(|line| textwrap::wrap(line, width)).take(MOST_MESSAGE_ROWS);
@@ -134,6 +137,7 @@ impl SourcePane {
             widgets::problem_banner(ui, placeless);
         }
 
+        self.shading.update(view);
         let digits = source.line_count().to_string().len().max(2);
         let width = (ui.available_width() / CodeView::character_width(ui)) as usize;
         let messages = messages(&problems, source, width.saturating_sub(digits + 5).max(20));
@@ -174,6 +178,10 @@ impl SourcePane {
                     .inspect(|highlighting| highlighting.write_line(source, line, row));
                 decoration.number = Some(line + 1);
                 let whole = source.line_range(line);
+                if start.is_some_and(|start| self.shading.touches(whole.shifted(start))) {
+                    (decoration.bar, decoration.fill) =
+                        (Some(palette.divergent), Some(palette.tinted(palette.divergent)));
+                }
                 let indent = (row.text.len() - row.text.trim_start().len()) as u32;
                 let mut mark = |range: TextRange, mark| {
                     if range.start <= whole.end && (range.end > whole.start || range.start == whole.start) {
@@ -201,7 +209,12 @@ impl SourcePane {
                 }
             },
         );
-        if let Some(target) = events.clicked.filter(|_| start.is_some()) {
+        if events
+            .clicked
+            .is_some_and(|target| matches!(content(&messages, target.index), Content::Message(_)))
+        {
+            view.commands.push(Command::Show(Pane::Problems));
+        } else if let Some(target) = events.clicked.filter(|_| start.is_some()) {
             let selection = text_at(target).and_then(|range| Selection::of_text(inspection, range));
             view.commands.push(Command::Select(selection.unwrap_or_default(), Some(Pane::Source)));
         }

@@ -152,7 +152,12 @@ impl TablePane {
                             (Content::Type, _) => text.monospace().color(palette.role(Role::Type)),
                             (Content::Code | Content::Number, _) => text.monospace(),
                         };
-                        let (_, response) = row.col(|ui| cell(ui, column.content, text));
+                        let (_, response) = row.col(|ui| {
+                            cell(ui, column.content, text);
+                            if let (Node::Expression(id), Table::UNIFORM) = (node, column.title) {
+                                super::uniformity::why(ui, view, inspection, ir, id);
+                            }
+                        });
                         let is_name = name.is_some_and(|name| std::ptr::eq(name, value));
                         let label =
                             || format!("{}: {value}", if is_name { table.title() } else { column.title });

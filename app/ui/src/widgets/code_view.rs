@@ -31,6 +31,8 @@ pub(crate) struct Decoration {
     pub(crate) is_open: Option<bool>,
     pub(crate) is_selected: bool,
     pub(crate) fill: Option<Color32>,
+    /// The colour of a bar between the line number and the text.
+    pub(crate) bar: Option<Color32>,
     /// For all its tokens.
     pub(crate) colour: Option<Color32>,
     pub(crate) is_faint: bool,
@@ -152,6 +154,9 @@ impl CodeView {
                         theme::code_font(),
                         colour,
                     );
+                }
+                if let Some(colour) = decoration.bar {
+                    ui.painter().vline(left - 5.0, rect.y_range(), Stroke::new(2.0, colour));
                 }
                 if let Some(is_open) = decoration.is_open {
                     let handle = Rect::from_x_y_ranges(left - FOLD_WIDTH..=left, rect.y_range());
