@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use serde_json::{Value, json};
+use shaderscope_inspect::{Disk, Options, guard, inspect, uniformity};
 
 use crate::support::{Folder, assert_close, assert_says};
 use crate::tint::{self, Verdict};
@@ -270,24 +271,18 @@ fn time_grows_with_size_and_no_faster() {
     let seconds = |size| {
         let folder = Folder::with(&shader(size));
         let analyse = || {
-            let options = shaderscope_inspect::Options::default();
-            let shader = shaderscope_inspect::inspect(
-                &folder.path("shader.wgsl"),
-                &options,
-                &shaderscope_inspect::Disk,
-            );
+            let shader = inspect(&folder.path("shader.wgsl"), &Options::default(), &Disk);
             let started = Instant::now();
             shader.ir.as_ref().unwrap().uniformity();
             let took = started.elapsed().as_secs_f64();
-            assert_eq!(shaderscope_inspect::uniformity::findings(&shader).len(), 1);
+            assert_eq!(uniformity::findings(&shader).len(), 1);
             took
         };
         let best = || (0..3).map(|_| analyse()).fold(f64::MAX, f64::min);
-        let thread = shaderscope_inspect::guard::compiler_thread("timed");
+        let thread = guard::compiler_thread("timed");
         std::thread::scope(|scope| thread.spawn_scoped(scope, best).unwrap().join().unwrap())
     };
     let (small, large) = (seconds(250), seconds(4000));
-    println!("{small} s, then {large} s");
     // Linear is 16 times, and quadratic 256.
     assert!(large < small * 100.0, "{small} s, then {large} s");
 }
@@ -302,12 +297,8 @@ fn the_window_says_why_and_shades_what_diverges() {
     window.click("this if depends on at.x > 4.0");
     assert_eq!(window.selected("Source"), "if at.x > 4.0 {");
 
-    let shader = shaderscope_inspect::inspect(
-        &folder.path("shader.wgsl"),
-        &Default::default(),
-        &shaderscope_inspect::Disk,
-    );
-    let shaded = shaderscope_inspect::uniformity::divergent_ranges(&shader);
+    let shader = inspect(&folder.path("shader.wgsl"), &Options::default(), &Disk);
+    let shaded = uniformity::divergent_ranges(&shader);
     assert_eq!(
         shaded.into_iter().map(|range| shader.sources.slice(range)).collect::<Vec<_>>(),
         ["level = 0.5"]

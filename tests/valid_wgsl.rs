@@ -55,6 +55,10 @@ fn nagas_limits_are_told_from_mistakes_that_look_like_them() {
             "enable f16; fn f(a: u32) { let b: vec2h = bitcast<vec2h>(a); }",
             "fn f(a: u32) { let b: vec2f = bitcast<f32>(a); }",
         ),
+        (
+            "requires uniform_buffer_standard_layout; @group(0) @binding(0) var<uniform> u: array<f32, 4>;",
+            "requires no_such_layout;",
+        ),
         ("fn f(p: ptr<workgroup, u32>) {}", "fn f(p: ptr<workgroup, missing>) {}"),
     ] {
         assert_says(&Folder::with(valid).json("check shader.wgsl")["diagnostics"][0], "unsupported", "naga");

@@ -183,7 +183,7 @@ pub(crate) fn program(seed: u64) -> String {
 }
 
 impl Writer {
-    /// A linear congruential generator of our own, so that a seed means the same program for good.
+    /// Random numbers of our own, so that a seed means the same program for good.
     fn below(&mut self, bound: usize) -> usize {
         for _ in 0..2 {
             self.state =

@@ -75,9 +75,13 @@ fn inputs(ir: &Ir) -> FxHashSet<Handle<GlobalVariable>> {
     inputs
 }
 
-/// The member that a pointer leads to, or into by constant indices.
+/// The member that a pointer leads to, or into.
 fn member(ir: &Ir, pointer: ExprId) -> Option<Member> {
-    let Expression::AccessIndex { base, index } = *pointer.get(&ir.module) else { return None };
+    let (base, index) = match *pointer.get(&ir.module) {
+        Expression::AccessIndex { base, index } => (base, index),
+        Expression::Access { base, .. } => return member(ir, ExprId { handle: base, ..pointer }),
+        _ => return None,
+    };
     match *ir.function_info(pointer.function)[base].ty.inner_with(&ir.module.types) {
         TypeInner::Pointer { base: owner, .. }
             if matches!(ir.module.types[owner].inner, TypeInner::Struct { .. }) =>

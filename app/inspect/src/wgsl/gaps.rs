@@ -140,6 +140,13 @@ pub(super) fn behind_validation_error(
                 )),
             ..
         } => return Some("`f16` in immediates"),
+        // Not every browser has it, so it counts as a mistake unless the shader asks for it.
+        ValidationError::GlobalVariable {
+            source: GlobalVariableError::Alignment(AddressSpace::Uniform, ..),
+            ..
+        } if text.contains("uniform_buffer_standard_layout") => {
+            return Some("the layout of storage buffers in uniform buffers");
+        }
         _ => return None,
     };
     match *cause {

@@ -33,7 +33,7 @@ pub(crate) fn compile(source: &Arc<Source>) -> Result<Ir, Diagnostic> {
     let info = ir::validate(&module).map_err(|error| {
         let diagnostic = ir::explain(&module, &error, source, &link(source.text(), &module));
         let offset = diagnostic.location.as_ref().map(|location| location.range.start);
-        match gaps::behind_validation_error(&text, offset, &module, error.as_inner()) {
+        match gaps::behind_validation_error(source.text(), offset, &module, error.as_inner()) {
             Some(feature) => gaps::unsupported(diagnostic, feature),
             None => diagnostic,
         }

@@ -51,12 +51,14 @@ fn messages(problems: &[&Diagnostic], source: &Source, width: usize) -> Vec<Mess
     let mut messages = Vec::new();
     for problem in problems {
         let Some(location) = &problem.location else { continue };
-        // A chain is about other lines, so it is left to the problems pane.
-        let is_local = problem.code != Code::Uniformity;
-        let related = problem.related.iter().filter(|_| is_local).map(|related| related.message.as_str());
-        let text = widgets::sentence(&problem.message);
-        let rows =
-            text.lines().chain(related).flat_map(|line| textwrap::wrap(line, width)).take(MOST_MESSAGE_ROWS);
+        let mut text = widgets::sentence(&problem.message);
+        if problem.code == Code::Uniformity {
+            // Its chain is about other lines, so that is left to the problems pane.
+            text = format!("{} (click for why)", text.lines().next().unwrap_or_default());
+        } else {
+            problem.related.iter().for_each(|related| text += &format!("\n{}", related.message));
+        }
+        let rows = text.lines().flat_map(|line| textwrap::wrap(line, width)).take(MOST_MESSAGE_ROWS);
         let line = source.line_index(location.range.start);
         messages.extend(rows.map(|text| Message {
             line,

@@ -18,7 +18,7 @@ pub(super) fn why(ui: &mut Ui, view: &mut View, inspection: &Inspection, ir: &Ir
         return;
     }
     ui.add_space(theme::GAP);
-    let link = ui.link(RichText::new("why?").color(theme::palette(ui).weak).underline());
+    let link = ui.link(RichText::new("why?").color(theme::palette(ui).weak));
     link.widget_info(|| {
         WidgetInfo::labeled(egui::Role::Link, true, format!("Why: {}", inspection.text(node)))
     });
@@ -55,7 +55,7 @@ pub(super) struct Shading {
 
 impl Shading {
     pub(super) fn show_tool(ui: &mut Ui, view: &mut View) {
-        let toggle = ui.toggle_value(view.shades_divergence, "Divergence");
+        let toggle = ui.toggle_value(view.shades_divergence, "Shade divergence");
         toggle.on_hover_text("Shade the lines that only some invocations may reach");
     }
 
