@@ -264,7 +264,7 @@ fn time_grows_with_size_and_no_faster() {
             {} loop {{ {} if n == 0 {{}} {} }} {} if v0 > 0 {{ workgroupBarrier(); }} }}",
             lines(&|i| format!("var v{i} = 0u;\n")),
             lines(&|i| format!("v{i} += n; if v{i} > 9 {{ break; }}\n")),
-            lines(&|i| format!("else if n > {i} && n < 9 {{ var own = n; own++; }}\n")),
+            lines(&|i| format!("else if n > {i} && n < 9 {{ var own = n; v{i} = own; }}\n")),
             lines(&|i| format!("while v{i} > 2 {{ v{i}--; }}\n")),
         )
     };

@@ -11,8 +11,12 @@ use crate::ir::walk::Expr;
 
 impl Tracer<'_> {
     pub(super) fn block(&mut self, block: &Block) -> Behaviour {
+        self.first_statements(block, block.len())
+    }
+
+    fn first_statements(&mut self, block: &Block, count: usize) -> Behaviour {
         let mut behaviour = Behaviour::NEXT;
-        for (statement, &span) in block.span_iter() {
+        for (statement, &span) in block.span_iter().take(count) {
             let index = self.next_statement;
             if behaviour.goes_on {
                 self.next_statement += 1;
@@ -97,25 +101,38 @@ impl Tracer<'_> {
             if behaviour.jumps() { self.found.graph.add(None, &[&[before], ends].concat()) } else { before };
     }
 
+    /// A chain of `else if` has one meeting. With one each, what its last arm assigns would be merged in all.
     fn choice(&mut self, index: u32, condition: Expr, blocks: [&Block; 2]) -> Behaviour {
-        let kind = BranchKind::of_if(self.function, blocks[0], blocks[1]);
-        let (before, inside) = (self.control, self.branch(index, kind, condition));
-        let (mut meeting, mut behaviour, mut ends) = (self.variables.meeting(), Behaviour::NEVER, Vec::new());
-        for block in blocks {
-            let start = self.variables.mark();
-            self.control = inside;
-            let own = self.block(block);
-            if own.goes_on {
-                self.variables.arrive(&mut meeting, &mut self.found.graph);
+        let (before, mut meeting) = (self.control, self.variables.meeting());
+        let (mut behaviour, mut ends) = (Behaviour::NEVER, Vec::new());
+        let mut next = Some((index, condition, blocks));
+        while let Some((index, condition, [accept, reject])) = next.take() {
+            let kind = BranchKind::of_if(self.function, accept, reject);
+            let inside = self.branch(index, kind, condition);
+            let chained = match reject.last() {
+                Some(Statement::If { condition, accept, reject }) => Some((*condition, [accept, reject])),
+                _ => None,
+            };
+            for (block, chained) in [(accept, None), (reject, chained)] {
+                let start = self.variables.mark();
+                self.control = inside;
+                let mut own = self.first_statements(block, block.len() - usize::from(chained.is_some()));
+                // The `break` of a `while` has no text to point at.
+                let end = if kind == BranchKind::LoopCondition { inside } else { self.control };
+                ends.extend(own.jumps().then_some(end));
+                if let Some((condition, blocks)) = chained.filter(|_| own.goes_on) {
+                    self.record_control(self.id.statement(self.next_statement));
+                    next = Some((self.next_statement, condition, blocks));
+                    self.next_statement += 1;
+                    own.goes_on = false;
+                } else {
+                    if own.goes_on {
+                        self.variables.arrive(&mut meeting, &mut self.found.graph);
+                    }
+                    self.variables.rewind(start);
+                }
+                behaviour = behaviour | own;
             }
-            self.variables.rewind(start);
-            // The `break` of a `while` has no text to point at.
-            ends.extend(own.jumps().then_some(if kind == BranchKind::LoopCondition {
-                inside
-            } else {
-                self.control
-            }));
-            behaviour = behaviour | own;
         }
         self.resume(Some(meeting), Some(index));
         self.converge(before, behaviour, &ends);

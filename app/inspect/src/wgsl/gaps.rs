@@ -14,7 +14,7 @@ const EXTENSIONS: [&str; 2] = ["atomic_vec2u_min_max", "subgroup_size_control"];
 
 /// Turns an error into a statement of what naga lacks, at the same place.
 pub(super) fn unsupported(error: Diagnostic, feature: &str) -> Diagnostic {
-    let message = format!("naga does not support {feature}, which WGSL allows");
+    let message = format!("naga does not support {feature}\nThe shader may well be valid WGSL.");
     Diagnostic { severity: Severity::Warning, code: Code::Unsupported, message, related: Vec::new(), ..error }
 }
 
