@@ -232,3 +232,34 @@ fn translations_compile_to_the_same_result() {
         }
     }
 }
+
+#[test]
+fn hlsl_matrices_are_read_and_written_as_they_lie() {
+    let source = "struct Bone { float2x3 m; float2x2 n; }; RWStructuredBuffer<Bone> bones; RWStructuredBuffer<float> results;
+        [numthreads(1, 1, 1)] void main(uint id : SV_DispatchThreadID) { Bone b = bones[0];
+        results[0] = b.m[0][2]; results[1] = bones[0].m[id + 1].x; results[2] = dot(bones[0].m[id], 1); results[3] = b.n[0][1];
+        b.n[1][0] = 0; bones[1] = b; bones[1].m[1] = float3(7, 8, 9); }";
+    // Column-major, which is HLSL's default.
+    let given = r#"--set bones=[{"m":[[1,4],[2,5],[3,6]],"n":[[1,3],[2,4]]},{}] --set results=[0,0,0,0]"#;
+    let buffers =
+        Folder::new().and("a.hlsl", source).json(&format!("run a.hlsl --dispatch 1 {given}"))["buffers"]
+            .take();
+    assert_close(&buffers["results"], &[3.0, 4.0, 6.0, 2.0]);
+    assert_eq!(
+        buffers["bones"][1],
+        json!({"m": [[1.0, 7.0], [2.0, 8.0], [3.0, 9.0]], "n": [[1.0, 0.0], [2.0, 4.0]]})
+    );
+}
+
+#[test]
+fn hlsl_without_any_sign_of_it_is_still_hlsl() {
+    let folder = Folder::new().and("a.frag", "float main(float x : X) : COLOR { return x + 'a'; }");
+    assert_eq!(folder.json("check a.frag")["language"], "hlsl");
+}
+
+#[test]
+fn a_vertex_shader_need_not_write_a_position() {
+    let folder = Folder::new()
+        .and("a.vert", "#version 450\nlayout(location = 0) out float level;\nvoid main() { level = 1.0; }");
+    assert_eq!(folder.json("check a.vert")["has"]["ir"], true);
+}

@@ -80,3 +80,18 @@ fn the_optimized_listing_keeps_its_links() {
     assert!(!folder.text("spirv shader.wgsl --optimize").contains("OpVariable %_ptr_Function"));
     assert_eq!(span_of(&folder, "shader.wgsl --optimize", "Sqrt")["line"], 3);
 }
+
+#[test]
+fn a_loop_can_be_left_from_inside_a_switch() {
+    let declarations = "%bool = OpTypeBool\n%int = OpTypeInt 32 1\n%zero = OpConstant %int 0\n%two = OpConstant %float 2\n%main = OpFunction";
+    let body = "OpBranch %head
+        %head = OpLabel  %so_far = OpPhi %float %half %start %more %again  OpLoopMerge %done %again None  OpBranch %choose
+        %choose = OpLabel  OpSelectionMerge %chosen None  OpSwitch %zero %only
+        %only = OpLabel  %is_low = OpFOrdLessThan %bool %so_far %two  OpBranchConditional %is_low %chosen %done
+        %chosen = OpLabel  %more = OpFAdd %float %so_far %half  OpBranch %again
+        %again = OpLabel  OpBranch %head
+        %done = OpLabel  OpStore %out %so_far";
+    let module = MODULE.replace("%main = OpFunction", declarations).replace("OpStore %out %sum", body);
+    let report = Folder::new().and("a.spvasm", module).json("run a.spvasm --pixel 0,0");
+    assert_eq!((&report["pixel"], &report["diagnostics"]), (&json!(2.0), &json!([])));
+}

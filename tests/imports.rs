@@ -64,7 +64,7 @@ fn naga_oil_imports_keep_names_and_columns() {
 fn a_bevy_project_finds_the_crate_that_it_has_locked() {
     let folder = Folder::new()
         .and("game/Cargo.lock", "[[package]]\nname = \"bevy_pbr\"\nversion = \"0.1.2\"\n")
-        .and("cargo/registry/src/any/bevy_pbr-0.1.2/src/render/io.wgsl", "#define_import_path bevy_pbr::io\n#ifdef VERTEX_UVS_A\nconst GROUP = #{MATERIAL_BIND_GROUP};\n#endif")
+        .and("cargo/registry/src/any/bevy_pbr-0.1.2/src/render/io.wgsl", "#define_import_path bevy_pbr::io\n#ifdef VERTEX_COLORS\nconst GROUP: i32 = #{MATERIAL_BIND_GROUP};\n#endif")
         .and("game/assets/a.wgsl", fragment("#import bevy_pbr::io", "vec4f(f32(io::GROUP) / 6.0)"));
     let output = folder
         .command("run game/assets/a.wgsl --size 1x1 -o out.png")
@@ -97,4 +97,21 @@ fn wesl_imports_conditions_and_constants() {
     folder.write("s/util/tone.wesl", library.replace("sqrt", "squirt"));
     let error = folder.failure("check s/fx/a.wesl -D EXTRA=0", 1);
     assert_eq!((&error["span"]["file"], &error["span"]["line"]), (&json!("s/util/tone.wesl"), &json!(4)));
+}
+
+#[test]
+fn wesl_conditions_may_hold_several_declarations() {
+    let choices = "@if(A && !(B || C)) { const X = 1.0; const Y = 2.0; } @elif(B) { @if(C) const X = 3.0; @else const X = 4.0; const Y = X; } @else { const X = 5.0; const Y = 6.0; }";
+    let folder = Folder::new().and("a.wesl", fragment(choices, "vec4f(X, Y, 0.0, 1.0)"));
+    for (defines, x, y) in
+        [("-D A", 1.0, 2.0), ("-D A -D B", 4.0, 4.0), ("-D B -D C", 3.0, 3.0), ("", 5.0, 6.0)]
+    {
+        assert_close(&folder.json(&format!("run a.wesl --pixel 0,0 {defines}"))["pixel"], &[x, y, 0.0, 1.0]);
+    }
+}
+
+#[test]
+fn push_constants_keep_their_old_name() {
+    let folder = Folder::with(&fragment("var<push_constant> gain: f32;", "vec4f(gain)"));
+    assert_close(&folder.run("--set gain=3 --pixel 0,0")["pixel"], &[3.0; 4]);
 }

@@ -97,8 +97,23 @@ pub struct Inspection {
 /// [`guard::compiler_thread`].
 pub fn inspect(path: &Path, options: &Options, files: &dyn Files) -> Inspection {
     let bytes = files.read(path).map_err(|error| Diagnostic::unreadable(path, &error));
-    let language =
-        options.language.unwrap_or_else(|| Language::detect(path, bytes.as_deref().unwrap_or_default()));
+    let content = bytes.as_deref().unwrap_or_default();
+    let language = options.language.unwrap_or_else(|| Language::detect(path, content));
+    if language != Language::Glsl || options.language.is_some() || !Language::may_be_hlsl(path, content) {
+        return inspect_as(language, path, bytes, options, files);
+    }
+    let glsl = inspect_as(language, path, bytes.clone(), options, files);
+    let hlsl = glsl.has_errors().then(|| inspect_as(Language::Hlsl, path, bytes, options, files));
+    hlsl.filter(|hlsl| hlsl.plain_listing().is_ok()).unwrap_or(glsl)
+}
+
+fn inspect_as(
+    language: Language,
+    path: &Path,
+    bytes: Result<Vec<u8>, Diagnostic>,
+    options: &Options,
+    files: &dyn Files,
+) -> Inspection {
     let mut parts = Parts { defines: options.defines.clone(), ..Parts::default() };
     let compile = |bytes| {
         guard::catch("the front end", || front_end(path, bytes, language, options, files, &mut parts))

@@ -108,6 +108,13 @@ impl Language {
         }
     }
 
+    /// Whether only the lack of any sign made it GLSL, or a word that HLSL may have too.
+    pub(crate) fn may_be_hlsl(path: &Path, bytes: &[u8]) -> bool {
+        Stage::from_path(path).is_some()
+            && path.extension().is_some_and(|last| !last.eq_ignore_ascii_case("glsl"))
+            && !decode_text(bytes).contains("#version")
+    }
+
     /// By the first words that only one language has.
     fn from_content(text: &str) -> Option<Self> {
         let is_hlsl_type = |word: &str| {
@@ -126,7 +133,8 @@ impl Language {
                 }
                 (_, "cbuffer" | "register" | "numthreads" | "SamplerState" | "Texture2D") => Some(Self::Hlsl),
                 (_, "OpCapability") => Some(Self::Spvasm),
-                (_, "fn") | ("@", _) => Some(Self::Wgsl),
+                ("fn", name) if name.starts_with(char::is_alphabetic) => Some(Self::Wgsl),
+                ("@", _) => Some(Self::Wgsl),
                 // A definition may give one language's word a meaning in the other.
                 ("define", _) => None,
                 _ if word.starts_with("gl_") => Some(Self::Glsl),

@@ -83,7 +83,8 @@ impl Name {
 
 /// Whether a word may be several run together. The `pos` in `exposure` is no position.
 fn is_compound(word: &str) -> bool {
-    const PLAIN_WORDS: [&str; 16] = [
+    const PLAIN_WORDS: [&str; 17] = [
+        "post",
         "exposure",
         "model",
         "composite",

@@ -19,6 +19,8 @@ pub(crate) enum Guess {
     Pulled(VertexPart),
     /// A colour in the four bytes of an integer.
     PackedColour,
+    /// Bevy's 3x3 identity, with its nine numbers in a `mat2x4` and a scalar.
+    PackedIdentity,
     /// Nothing in the name told us.
     Unknown,
 }
@@ -53,6 +55,7 @@ impl Guess {
             Self::Column(..) => "matrix column",
             Self::Pulled(_) => "sphere",
             Self::PackedColour => "packed color",
+            Self::PackedIdentity => "identity",
             Self::Unknown => "by type",
         }
     }
@@ -87,6 +90,7 @@ impl Guess {
                 return [[[0xffd0_e8ff_u32, 0xffe0_90ff, 0xffff_c0ff][element.unwrap_or(0) as usize % 3].into();
                     4]; 4];
             }
+            Self::PackedIdentity => Mat4::from_cols(Vec4::X, Vec4::X, Vec4::ZERO, Vec4::ZERO),
             Self::Unknown if leaf.columns > 1 => Mat4::IDENTITY,
             Self::Unknown if !leaf.is_float() => column([1.0; 4]),
             Self::Unknown if leaf.rows > 2 => Source::Colour.value(setting, leaf.rows, element),
@@ -163,7 +167,9 @@ const RULES: &[(For, &str, Guess)] = {
         (Matrix, "model world object local instance =m", F(S::Model)),
 
         (Any, "pad padding+!left+!top unused reserved dummy", Guess::ZERO),
-        (Vec4, "i+mouse", F(S::Drag)),
+        (Floats, "^grading+exposure ^grading+lift", Guess::ZERO),
+            (Floats, "^grading+gamma", all("one", 1.0)),
+            (Vec4, "i+mouse", F(S::Drag)),
         (Vec4, "date", F(S::Date)),
         (Floats, "frame+rate fps", all("frame rate", 60.0)),
         (Floats, "sample+rate", all("sample rate", 44100.0)),
@@ -271,6 +277,11 @@ pub(crate) fn guess(name: &Name, leaf: Leaf, is_element: bool) -> Guess {
     };
     // `time.value` is told by what it is a member of.
     let is_bland = name.matches("=value =values =data =val =inner =matrix =mat =m =v =member =items");
+    if name.matches("transpose+local transpose+model")
+        && name.words().last().is_some_and(|last| last.len() == 1)
+    {
+        return Guess::PackedIdentity;
+    }
     let between_spaces = (leaf.columns > 1).then(|| between_spaces(name)).flatten();
     let outer = || is_bland.then(|| by_rule(&name.outer())).flatten();
     between_spaces.or_else(|| by_rule(name)).or_else(outer).unwrap_or(Guess::Unknown)

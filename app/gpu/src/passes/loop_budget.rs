@@ -17,7 +17,7 @@ use crate::plan::Stage;
 const ALLOWANCE: u32 = 0;
 const CULPRIT: u32 = 1;
 const OUTERMOST: u32 = 2;
-const TWO: u32 = 3;
+const TEST_ROUNDS: u32 = 3;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
@@ -36,7 +36,7 @@ impl Budget {
     }
 
     pub(crate) fn fresh_buffer(self) -> [u32; 4] {
-        [self.iterations, 0, 0, 2]
+        [self.iterations, 0, 0, 8]
     }
 }
 
@@ -130,7 +130,7 @@ impl Meter {
     fn declare(module: &mut Module, budget: Budget) -> Self {
         let word =
             module.types.insert(Type { name: None, inner: TypeInner::Scalar(Scalar::U32) }, Span::UNDEFINED);
-        let size = ArraySize::Constant(std::num::NonZeroU32::MIN.saturating_add(TWO));
+        let size = ArraySize::Constant(std::num::NonZeroU32::MIN.saturating_add(TEST_ROUNDS));
         let words = module.types.insert(
             Type { name: None, inner: TypeInner::Array { base: word, size, stride: 4 } },
             Span::UNDEFINED,
@@ -206,17 +206,17 @@ impl Meter {
     }
 
     /// Invocations that take turns in different loops can reach the driver's limit together, each within
-    /// its own budget. After that no loop goes round twice, so we try one that should.
+    /// its own budget. After that no loop goes round again, so we try one that should.
     fn detect_ended_loops(&self, builder: &mut Builder, culprit: walk::Expr) {
-        let (rounds, two) = (builder.counter(), self.shared_word(builder, TWO));
+        let (rounds, wanted) = (builder.counter(), self.shared_word(builder, TEST_ROUNDS));
         let body = builder.nested(|builder| {
             builder.step(rounds, Add);
-            let is_done = builder.load_both(rounds, GreaterEqual, two);
+            let is_done = builder.load_both(rounds, GreaterEqual, wanted);
             builder.when(is_done, |builder| builder.push(Statement::Break));
         });
         builder.push(Statement::Loop { body, continuing: Block::new(), break_if: None });
         let (was_ended, is_unexplained) =
-            (builder.load_both(rounds, NotEqual, two), builder.load_and(culprit, Equal, 0));
+            (builder.load_both(rounds, NotEqual, wanted), builder.load_and(culprit, Equal, 0));
         let must_blame = builder.binary(was_ended, LogicalAnd, is_unexplained);
         builder.when(must_blame, |builder| {
             let last_finished = builder.global(self.last_finished);

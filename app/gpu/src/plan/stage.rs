@@ -116,7 +116,11 @@ impl Stage {
         let varying = |bound: Bound| match *bound.binding {
             Binding::Location { location, interpolation, sampling, blend_src: None | Some(0), .. } => {
                 Some(Varying {
-                    name: bound.name.map_or_else(|| location.to_string(), str::to_owned),
+                    // HLSL compilers put the parameter's name before the member's.
+                    name: bound
+                        .name
+                        .and_then(|name| name.rsplit('.').next())
+                        .map_or_else(|| location.to_string(), str::to_owned),
                     parent: bound.parent.unwrap_or_default().to_owned(),
                     location,
                     leaf: Leaf::of(&self.ir().module.types[bound.ty].inner)?,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::inspection::{Input, Parts};
-use crate::{Files, Home, decode_text};
+use crate::{Diagnostic, Files, Home, Options, decode_text};
 
 /// Those of a forward pass over an ordinary mesh. The empty ones are flags.
 const DEFINES: [(&str, &str); 21] = [
@@ -51,6 +51,43 @@ pub(super) fn settle_defines(input: &Input, parts: &mut Parts) {
     }
     defines.retain(|_, value| value != "false");
     parts.defines = defines;
+}
+
+/// Defines the flags under which an imported file declares the name that `failure` is about. Returns
+/// whether any is new.
+pub(super) fn turn_on_what_is_missing(failure: &Diagnostic, parts: &Parts, options: &mut Options) -> bool {
+    let first_line = failure.message.lines().next().unwrap_or_default();
+    let Some(name) = first_line.split('`').skip(1).step_by(2).last() else { return false };
+    let is_new = |flag: &&str| !parts.defines.contains_key(*flag) && !options.defines.contains_key(*flag);
+    let candidates = parts.sources.files().skip(1).flat_map(|source| flags_around(source.text(), name));
+    let wanted = candidates
+        .map(|flags| flags.into_iter().filter(is_new).collect::<Vec<_>>())
+        .filter(|flags| !flags.is_empty())
+        .min_by_key(Vec::len);
+    options.defines.extend(wanted.iter().flatten().map(|&flag| (flag.to_owned(), String::new())));
+    wanted.is_some()
+}
+
+/// For each declaration of `name`, the flags of the `#ifdef`s around it, or of the `@if` before it.
+fn flags_around<'a>(text: &'a str, name: &str) -> Vec<Vec<&'a str>> {
+    let spellings = [format!("fn {name}("), format!(" {name}:"), format!("struct {name} ")];
+    let (mut open, mut attribute, mut found) = (Vec::new(), None, Vec::new());
+    for line in text.lines() {
+        let stated = line.split_once("@if(").and_then(|(_, rest)| rest.split([')', ' ']).next());
+        attribute = stated.filter(|flag| !flag.starts_with('!')).or(attribute);
+        match line.split_whitespace().collect::<Vec<_>>()[..] {
+            ["#ifdef", flag, ..] => open.push(Some(flag)),
+            ["#if" | "#ifndef", ..] => open.push(None),
+            ["#else", ..] => open.last_mut().into_iter().for_each(|flag| *flag = None),
+            ["#endif", ..] => _ = open.pop(),
+            _ if spellings.iter().any(|spelling| line.contains(spelling)) => {
+                found.push(open.iter().copied().chain([attribute]).flatten().collect())
+            }
+            _ => {}
+        }
+        attribute.take_if(|_| line.contains([';', ',', '{']));
+    }
+    found
 }
 
 /// The folders around a file, nearest first. Relative ones stay so as far as they go.

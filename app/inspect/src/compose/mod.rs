@@ -3,6 +3,7 @@
 //! Each way gives one plain WGSL text with a mapping, so all share the same front end and links.
 
 mod bevy;
+mod conditions;
 mod naga_oil;
 mod names;
 mod wesl;
@@ -11,8 +12,11 @@ use std::collections::BTreeMap;
 
 use crate::inspection::{Input, Parts};
 use crate::text::{Expansion, Lexer, Syntax, align};
-use crate::{Diagnostic, Language, Source, TextRange, wgsl};
+use crate::{Diagnostic, Home, Language, Source, TextRange, wgsl};
 use names::Names;
+
+/// What wgpu called immediates up to version 27.
+const OLD_IMMEDIATE: &str = "<push_constant>";
 
 pub(crate) fn uses_wesl(bytes: &[u8]) -> bool {
     let starts_so =
@@ -28,8 +32,27 @@ fn uses_naga_oil(text: &str) -> bool {
 }
 
 pub(crate) fn wgsl(input: &Input, language: Language, parts: &mut Parts) -> Result<(), Diagnostic> {
+    let Err(first) = attempt(input, language, parts) else { return Ok(()) };
+    // Bevy turns on what a material needs, such as vertex colours or a prepass.
+    let (mut options, mut failure, as_given) = (input.options.clone(), first.clone(), parts.defines.clone());
+    while parts.hints.home == Home::Bevy && bevy::turn_on_what_is_missing(&failure, parts, &mut options) {
+        match attempt(&Input { options: &options, ..*input }, language, parts) {
+            Ok(()) => return Ok(()),
+            Err(next) => failure = next,
+        }
+    }
+    parts.defines = as_given;
+    Err(first)
+}
+
+fn attempt(input: &Input, language: Language, parts: &mut Parts) -> Result<(), Diagnostic> {
     let (_, root) = parts.sources.load(input.path, input.files)?;
-    let (options, is_oil) = (input.options, uses_naga_oil(input.text));
+    let is_oil = uses_naga_oil(input.text);
+    let mut options = input.options.clone();
+    if is_oil || input.text.contains(OLD_IMMEDIATE) {
+        options.replace.insert(OLD_IMMEDIATE.to_owned(), "<immediate>".to_owned());
+    }
+    let (input, options) = (&Input { options: &options, ..*input }, &options);
     if language == Language::Wgsl && !is_oil && options.prepend.is_empty() && options.replace.is_empty() {
         parts.ir = Some(wgsl::compile(&root)?);
         return Ok(());

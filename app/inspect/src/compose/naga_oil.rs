@@ -248,6 +248,9 @@ impl Assembler<'_> {
             };
             let out = &mut lines[line - first_line];
             out.extend(std::iter::repeat_n(' ', token.range.start as usize - gap_start));
+            if before == "@" && word(index) == "location" && lacks_flat(index, &word) {
+                *out += "interpolate(flat) @";
+            }
             *out += renamed.as_deref().unwrap_or(word(index).split(DECORATION).next().unwrap_or_default());
         }
         for (line, text) in (first_line..).zip(&lines).filter(|(_, text)| !text.is_empty()) {
@@ -260,6 +263,17 @@ impl Assembler<'_> {
         }
         expansion.supply("\n");
     }
+}
+
+/// Whether the `location` at `index` is an integer's, with no `@interpolate`. Bevy's older naga allowed that.
+fn lacks_flat<'a>(index: usize, word: &impl Fn(usize) -> &'a str) -> bool {
+    let before = (0..index).rev().map(word).take_while(|word| ![",", "{", ">", "fn"].contains(word));
+    let mut after = (index..).map(word).take_while(|word| ![",", "{", "}", ""].contains(word));
+    let is_integer =
+        |word: &str| ["u32", "i32"].contains(&word) || word.starts_with("vec") && word.ends_with(['u', 'i']);
+    before.chain(after.clone()).all(|word| word != "interpolate")
+        && after.clone().any(|word| word == ":")
+        && after.any(is_integer)
 }
 
 fn declarations(text: &str) -> Vec<(String, TextRange)> {

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -9,6 +10,7 @@ use wesl::syntax::{PathOrigin, TranslationUnit};
 use wesl::{CompileOptions, Feature, Features, Mangler, ModulePath, ResolveError, Resolver};
 use wgsl_parse::SyntaxNode;
 
+use super::conditions::resolve_blocks;
 use super::names::Names;
 use super::{bevy, filled_in, push_rewritten, written_tokens};
 use crate::inspection::{Input, Parts};
@@ -17,6 +19,7 @@ use crate::{Code, Diagnostic, Location, Source, TextRange, decode_text};
 
 struct Project<'a> {
     input: &'a Input<'a>,
+    flags: &'a BTreeMap<String, String>,
     root_folder: PathBuf,
     root_module: ModulePath,
     /// The module `constants`, which holds the integer defines.
@@ -45,6 +48,7 @@ pub(super) fn assemble(
         parts.defines.iter().filter(|(_, value)| value.starts_with(|c: char| c.is_ascii_digit() || c == '-'));
     let project = Project {
         input,
+        flags: &parts.defines,
         root_folder,
         root_module: ModulePath::new(PathOrigin::Absolute, components),
         constants: numbers.map(|(name, value)| format!("const {name} = {value};\n")).collect(),
@@ -107,7 +111,13 @@ fn package_root(input: &Input) -> PathBuf {
         .max();
     let high_enough = folders.get(climbs.unwrap_or(0).saturating_sub(1)).cloned();
     let found = first.and_then(|_| folders.iter().take(6).find(holds_it).cloned());
-    stated.or(found).or_else(|| bevy::assets_folder(input.path)).or(high_enough).unwrap_or_default()
+    let is_crate_source = |folder: &&PathBuf| folder.ends_with("src") && holds_it(folder);
+    stated
+        .or(folders.iter().find(is_crate_source).cloned())
+        .or(found)
+        .or_else(|| bevy::assets_folder(input.path))
+        .or(high_enough)
+        .unwrap_or_default()
 }
 
 impl Project<'_> {
@@ -182,7 +192,7 @@ impl Resolver for Project<'_> {
                     .at(location),
             ));
         };
-        let text = filled_in(&source, &self.input.options.replace);
+        let text = resolve_blocks(&filled_in(&source, &self.input.options.replace), self.flags);
         self.loaded.borrow_mut().push((path.clone(), start, source));
         Ok(text.into())
     }

@@ -107,9 +107,10 @@ impl Joined {
         line: TextRange,
         open: &mut Vec<PathBuf>,
     ) -> Result<(), Diagnostic> {
-        let beside = open.last().and_then(|path| path.parent()).unwrap_or(Path::new(""));
-        let folders: Vec<_> =
-            std::iter::once(beside).chain(input.options.include.iter().map(PathBuf::as_path)).collect();
+        // Beside the including file, and then beside those that include it.
+        let beside = open.iter().rev().map(|path| path.parent().unwrap_or(Path::new("")));
+        let mut folders: Vec<_> = beside.chain(input.options.include.iter().map(PathBuf::as_path)).collect();
+        folders.dedup();
         let name = name.strip_prefix("file://").unwrap_or(name).replace('\\', "/");
         let problem = match folders
             .iter()

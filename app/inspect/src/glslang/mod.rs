@@ -53,6 +53,10 @@ pub(crate) fn hlsl(input: &Input, parts: &mut Parts) -> Result<(), Diagnostic> {
     let joined = Joined::new(input, &mut parts.sources)?;
     let mut expansion = Expansion::default();
     joined.push_defines(input, &mut expansion);
+    if joined.body.text.contains("NonUniformResourceIndex") {
+        // DXC has it and glslang does not. naga finds out by itself which indices vary.
+        expansion.supply("#define NonUniformResourceIndex(index) (index)\n");
+    }
     expansion.append(&joined.body);
     let (entry, stage): (String, Stage) = hlsl::choose(input, &joined.body.text);
     parts.stage = Some(stage);

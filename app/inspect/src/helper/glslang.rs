@@ -64,6 +64,13 @@ unsafe fn owned(text: *const c_char) -> String {
 }
 
 pub(super) fn compile(job: &Compile) -> Compiled {
+    let spread = attempt(job, true);
+    // Preprocessed text loses some of HLSL's literals, such as `'a'` and `1.#INF`.
+    let may_be_lossy = spread.words.is_empty() && job.hlsl_entry.is_some() && job.text.contains(['\'', '#']);
+    may_be_lossy.then(|| attempt(job, false)).filter(|whole| !whole.words.is_empty()).unwrap_or(spread)
+}
+
+fn attempt(job: &Compile, spreads_tokens: bool) -> Compiled {
     type Messages = glslang_messages_t;
     type ShaderOptions = glslang_shader_options_t;
     static INITIALISED: Once = Once::new();
@@ -126,8 +133,11 @@ pub(super) fn compile(job: &Compile) -> Compiled {
         let preprocessed = owned(glslang_shader_get_preprocessed_code(shader));
         let spread: String =
             pieces(&preprocessed).flat_map(|piece| [&preprocessed[piece.bytes()], "\n"]).collect();
-        glslang_shader_set_preprocessed_code(shader, c_string(&spread).as_ptr());
-        result.preprocessed = Some(preprocessed);
+        glslang_shader_set_preprocessed_code(
+            shader,
+            c_string(if spreads_tokens { &spread } else { &job.text }).as_ptr(),
+        );
+        result.preprocessed = spreads_tokens.then_some(preprocessed);
         let is_parsed = glslang_shader_parse(shader, &input) != 0;
         result.log =
             owned(glslang_shader_get_info_log(shader)).get(earlier_log..).unwrap_or_default().to_owned();

@@ -42,7 +42,7 @@ pub(crate) struct Compile {
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Compiled {
-    /// Absent if preprocessing failed. Otherwise, the lines in everything else count its pieces.
+    /// Where it is present, the lines in everything else count its pieces.
     pub(crate) preprocessed: Option<String>,
     pub(crate) log: String,
     pub(crate) tree: String,

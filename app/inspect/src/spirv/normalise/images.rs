@@ -68,16 +68,12 @@ fn fragment_position(module: &mut Module) -> u32 {
         module.decoration(&[id], Decoration::BuiltIn) == Some(vec![BuiltIn::FragCoord as u32])
     };
     module.variables().into_iter().find(is_position).map(|(id, _)| id).unwrap_or_else(|| {
-        let float = module.ty(Op::TypeFloat, &[32]);
-        let ty = module.vector(float, 4);
-        let variable = module.variable(StorageClass::Input, ty);
-        module.set_name(&[variable], "gl_FragCoord");
-        module.decorate(&[variable], Decoration::BuiltIn, &[BuiltIn::FragCoord as u32]);
-        let is_fragment = |entry: &&mut Instruction| {
-            entry.op == Op::EntryPoint && entry.operands[0] == ExecutionModel::Fragment as u32
-        };
-        module.preamble.iter_mut().filter(is_fragment).for_each(|entry| entry.operands.push(variable));
-        variable
+        module.add_vector_built_in(
+            BuiltIn::FragCoord,
+            "gl_FragCoord",
+            StorageClass::Input,
+            ExecutionModel::Fragment,
+        )
     })
 }
 

@@ -27,6 +27,24 @@ pub(super) fn replace_missing(module: &mut Module, is_glslangs_hlsl: bool) {
                 let nothing = code.module.declare(Op::ConstantNull, ty, &[]);
                 return code.push(Op::CopyObject, &[ty, id, nothing]);
             }
+            // Every texture of the preview is resident.
+            (
+                Op::ImageSparseSampleImplicitLod | Op::ImageSparseSampleExplicitLod,
+                &[ty, id, ref rest @ ..],
+            ) if let Some(&[status, texel]) = code.module.parts(ty).as_deref() => {
+                let is_implicit = instruction.op == Op::ImageSparseSampleImplicitLod;
+                let value = code.add(
+                    if is_implicit { Op::ImageSampleImplicitLod } else { Op::ImageSampleExplicitLod },
+                    texel,
+                    rest,
+                );
+                let resident = code.module.declare(Op::ConstantNull, status, &[]);
+                return code.push(Op::CompositeConstruct, &[ty, id, resident, value]);
+            }
+            (Op::ImageSparseTexelsResident, &[ty, id, _]) => {
+                let yes = code.module.declare(Op::ConstantTrue, ty, &[]);
+                return code.push(Op::CopyObject, &[ty, id, yes]);
+            }
             (Op::Load, _) => instruction.operands.truncate(3),
             (Op::Store | Op::CopyMemory, _) => instruction.operands.truncate(2),
             (Op::CopyLogical, &[ty, id, value]) => {

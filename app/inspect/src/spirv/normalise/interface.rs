@@ -1,10 +1,10 @@
 //! naga's inputs and outputs are scalars and vectors. A block, array or matrix becomes a private
 //! variable, which the entry point copies from or to one variable for each of its leaves.
 
-use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass};
+use rspirv::spirv::{BuiltIn, Decoration, ExecutionModel, Op, StorageClass};
 use rustc_hash::FxHashMap;
 
-use super::module::{Code, Module};
+use super::module::{Code, Instruction, Module};
 
 /// These are zero, or have no effect, in a single draw into a single view.
 const WITHOUT_EFFECT: [BuiltIn; 11] = [
@@ -161,5 +161,30 @@ impl Splitter<'_> {
                 self.split(part, path, &format!("{name}_{index}"), decorated, built_in);
             }
         }
+    }
+}
+
+/// A vertex shader before a tessellation or geometry stage need not write a position, but naga wants one.
+pub(super) fn supply_position(module: &mut Module) {
+    let position = Some(vec![BuiltIn::Position as u32]);
+    let is_used = |id: u32| {
+        module.functions.iter().flatten().any(|instruction| {
+            matches!(instruction.op, Op::AccessChain | Op::Store) && instruction.operands.contains(&id)
+        })
+    };
+    let is_position = |(variable, ty): (u32, u32)| {
+        module.decoration(&[variable], Decoration::BuiltIn) == position
+            || module.decoration(&[ty, 0], Decoration::BuiltIn) == position && is_used(variable)
+    };
+    let is_vertex = |entry: &Instruction| {
+        entry.op == Op::EntryPoint && entry.operands[0] == ExecutionModel::Vertex as u32
+    };
+    if module.preamble.iter().any(is_vertex) && !module.variables().into_iter().any(is_position) {
+        module.add_vector_built_in(
+            BuiltIn::Position,
+            "gl_Position",
+            StorageClass::Output,
+            ExecutionModel::Vertex,
+        );
     }
 }

@@ -7,8 +7,11 @@ mod constants;
 mod images;
 mod instructions;
 mod interface;
+mod loop_exits;
 mod module;
+mod refusals;
 mod repair;
+mod row_major;
 mod signs;
 mod strip;
 mod texel_buffers;
@@ -26,7 +29,7 @@ use module::Module;
 pub(super) type Origins = Vec<(u32, Option<u32>)>;
 
 pub(super) fn to_ir(binary: &Binary) -> Result<(Ir, Origins), Diagnostic> {
-    strip::check_stages(binary)?;
+    refusals::check_stages(binary)?;
     read(binary, |index| Some(index as u32)).or_else(|failure| {
         // Legalising inlines everything, so it is only for modules that naga refuses as they are.
         let Ok((legal, origins)) = debug_info::process(binary, Recipe::Legalise) else { return Err(failure) };
@@ -47,7 +50,10 @@ fn read(binary: &Binary, origin: impl Fn(usize) -> Option<u32>) -> Result<(Ir, O
         combined_samplers::split(&mut module);
         images::simplify(&mut module)?;
         instructions::replace_missing(&mut module, is_glslangs_hlsl);
+        row_major::transpose(&mut module);
+        loop_exits::route_through_switches(&mut module);
         signs::make_explicit(&mut module);
+        interface::supply_position(&mut module);
         interface::flatten(&mut module);
         constants::move_into_functions(&mut module)?;
 
@@ -57,11 +63,19 @@ fn read(binary: &Binary, origin: impl Fn(usize) -> Option<u32>) -> Result<(Ir, O
             strict_capabilities: false,
             block_ctx_dump_prefix: None,
         };
-        let mut module = spv::Frontend::new(words.into_iter(), &options).parse().map_err(unsupported)?;
+        let mut module =
+            spv::Frontend::new(words.into_iter(), &options).parse().map_err(refusals::explain)?;
         repair::repair(&mut module);
         naga::compact::compact(&mut module, naga::compact::KeepUnused::Yes);
-        let info = ir::validate_foreign(&module)
-            .map_err(|error| unsupported(ir::explain_briefly(&module, &error)))?;
+        let mut info = ir::validate_foreign(&module);
+        // HLSL packs a member into the padding at the end of an array or a matrix, which naga calls an overlap.
+        if info.is_err()
+            && let Some(moved) = crate::lower::aligned(&module)
+        {
+            module = moved;
+            info = ir::validate_foreign(&module);
+        }
+        let info = info.map_err(|error| unsupported(ir::explain_briefly(&module, &error)))?;
         Ok((Ir::new(module, info), origins))
     };
     // The reader panics on much that it does not know, and the listing is still there.

@@ -1,6 +1,6 @@
 //! A module that can be edited, and whose instructions remember where they came from.
 
-use rspirv::spirv::{Decoration, Op, SourceLanguage, StorageClass};
+use rspirv::spirv::{BuiltIn, Decoration, ExecutionModel, Op, SourceLanguage, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Origins, unsupported};
@@ -185,6 +185,27 @@ impl Module {
     pub(super) fn variable(&mut self, class: StorageClass, pointee: u32) -> u32 {
         let ty = self.pointer(class, pointee);
         self.declare(Op::Variable, ty, &[class as u32])
+    }
+
+    /// A new variable of four floats, in the interface of every entry point of one stage.
+    pub(super) fn add_vector_built_in(
+        &mut self,
+        built_in: BuiltIn,
+        name: &str,
+        class: StorageClass,
+        stage: ExecutionModel,
+    ) -> u32 {
+        let float = self.ty(Op::TypeFloat, &[32]);
+        let ty = self.vector(float, 4);
+        let variable = self.variable(class, ty);
+        self.set_name(&[variable], name);
+        self.decorate(&[variable], Decoration::BuiltIn, &[built_in as u32]);
+        let entries = self
+            .preamble
+            .iter_mut()
+            .filter(|entry| entry.op == Op::EntryPoint && entry.operands[0] == stage as u32);
+        entries.for_each(|entry| entry.operands.push(variable));
+        variable
     }
 
     /// Each global variable's id and the type that it holds.

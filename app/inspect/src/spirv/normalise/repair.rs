@@ -12,6 +12,9 @@ pub(super) fn repair(module: &mut Module) {
     complete_interfaces(module);
     add_layer_counts(module);
     unsplat_gathers(module);
+    if uses_frexp(module) {
+        declare_frexp_results(module);
+    }
 }
 
 /// The reader widens whatever is sampled from a depth image, even a gather, which has four values already.
@@ -145,4 +148,16 @@ fn add_layer_counts(module: &mut Module) {
         });
     }
     module.types = types;
+}
+
+fn uses_frexp(module: &Module) -> bool {
+    let mut expressions = ir::functions(module).flat_map(|(_, function)| function.expressions.iter());
+    expressions
+        .any(|(_, expression)| matches!(expression, Expression::Math { fun: naga::MathFunction::Frexp, .. }))
+}
+
+fn declare_frexp_results(module: &mut Module) {
+    for size in [None, Some(VectorSize::Bi), Some(VectorSize::Tri), Some(VectorSize::Quad)] {
+        module.generate_predeclared_type(naga::PredeclaredType::FrexpResult { size, scalar: Scalar::F32 });
+    }
 }

@@ -1,34 +1,10 @@
 //! Drops what does not change a shader's meaning, but stops naga's reader.
 
-use rspirv::spirv::{Capability, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
+use rspirv::spirv::{Capability, Decoration, ExecutionMode, Op, StorageClass};
 use rustc_hash::FxHashSet;
 
 use super::module::{Instruction, Module};
-use crate::spirv::binary::Binary;
-use crate::{Code, Diagnostic};
-
-fn has_ir(model: u32) -> bool {
-    [ExecutionModel::Vertex, ExecutionModel::Fragment, ExecutionModel::GLCompute]
-        .iter()
-        .any(|&known| known as u32 == model)
-}
-
-pub(super) fn check_stages(binary: &Binary) -> Result<(), Diagnostic> {
-    let models: Vec<_> = binary
-        .iter()
-        .filter(|instruction| instruction.is(Op::EntryPoint))
-        .map(|entry| entry.operand(0))
-        .collect();
-    match models.first().and_then(|&model| ExecutionModel::from_u32(model)) {
-        Some(model) if !models.iter().copied().any(has_ir) => {
-            let message = format!(
-                "naga's SPIR-V reader has no {model:?} stage, so there is no IR, analysis or preview"
-            );
-            Err(Diagnostic::warning(Code::Unsupported, message))
-        }
-        _ => Ok(()),
-    }
-}
+use super::refusals::has_ir;
 
 pub(super) fn strip(module: &mut Module) {
     let is_foreign = |import: &&Instruction| {
