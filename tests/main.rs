@@ -2,6 +2,7 @@
 
 mod support;
 
+mod changes;
 mod command_line;
 mod conventions;
 mod diagnostics;
@@ -9,8 +10,10 @@ mod dialects;
 mod foreign_spirv;
 mod imports;
 mod inputs;
+mod interface;
 mod links;
 mod listing;
+mod memory;
 mod preview;
 mod real_window;
 mod round_trip;

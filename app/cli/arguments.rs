@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
 use shaderscope_gpu::Scene;
+use shaderscope_inspect::memory::HostLanguage;
 use shaderscope_inspect::{Disk, GlslCompiler, Language, Options, Stage, Target};
 
 use crate::scene_options::{SceneOptions, choice, numbers, pair};
@@ -39,10 +40,12 @@ pub(crate) enum Command {
     Ast(Ast),
     /// Print the SPIR-V listing, as spirv-dis would
     Spirv(Spirv),
-    /// Print the analysis tables
+    /// Print memory layouts, each entry point's interface, instruction counts and the analysis tables
     Analyze(Analyze),
     /// Print the shader in another language
     Translate(Translate),
+    /// Print what changed between two shaders' listings. Renumbered ids are no change
+    Diff(Diff),
     /// Run a shader on the GPU, with made-up inputs where you give none
     Run(Box<Run>),
 }
@@ -179,6 +182,37 @@ pub(crate) struct Analyze {
     pub(crate) ron: bool,
     /// Print JSON
     #[arg(long, group = "format")]
+    pub(crate) json: bool,
+    /// Print the memory layouts as structs of this language, with explicit padding
+    #[arg(long, group = "format", value_name = "LANGUAGE", value_parser = choice::<HostLanguage>())]
+    pub(crate) structs: Option<HostLanguage>,
+    /// Print only these parts
+    #[arg(long, value_name = "PART", value_delimiter = ',', conflicts_with_all = ["csv", "ron", "structs"])]
+    pub(crate) only: Vec<Part>,
+    #[command(flatten)]
+    pub(crate) input: Input,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Part {
+    Memory,
+    Interface,
+    Cost,
+    Tables,
+}
+
+#[derive(Args)]
+pub(crate) struct Diff {
+    pub(crate) old: PathBuf,
+    pub(crate) new: PathBuf,
+    /// Show ids as numbers
+    #[arg(long)]
+    pub(crate) raw_id: bool,
+    /// Compare the modules as spirv-opt -O leaves them
+    #[arg(long)]
+    pub(crate) optimize: bool,
+    /// Print JSON
+    #[arg(long)]
     pub(crate) json: bool,
     #[command(flatten)]
     pub(crate) input: Input,

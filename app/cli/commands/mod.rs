@@ -3,6 +3,7 @@
 mod analyze;
 mod ast;
 mod check;
+mod diff;
 mod ir;
 mod run;
 mod spirv;
@@ -27,6 +28,7 @@ pub(crate) fn execute(command: Command) -> anyhow::Result<Outcome> {
         Command::Translate(arguments) => translate::translate(&arguments),
         Command::Spirv(arguments) => spirv::spirv(&arguments),
         Command::Analyze(arguments) => analyze::analyze(&arguments),
+        Command::Diff(arguments) => diff::diff(&arguments),
         Command::Run(arguments) => run::run(&arguments),
     }
 }

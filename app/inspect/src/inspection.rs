@@ -237,6 +237,11 @@ impl Inspection {
         self.plain_listing.get_or_init(write).as_ref()
     }
 
+    /// The module as another compiler than naga wrote it.
+    pub(crate) fn given_listing(&self) -> Option<&Listing> {
+        self.plain_listing.get()?.as_ref().ok().filter(|listing| listing.is_given())
+    }
+
     pub fn listing(&self) -> Result<&Listing, &Missing> {
         let plain = self.plain_listing()?;
         let optimize = || Ok(plain.optimized(self.ir.as_ref().ok())?);

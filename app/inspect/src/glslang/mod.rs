@@ -1,5 +1,6 @@
 //! GLSL and HLSL, through glslang. Its own SPIR-V is the listing, and naga reads the IR from that.
 
+mod declared;
 mod glsl;
 mod hlsl;
 mod includes;

@@ -6,7 +6,7 @@ use crate::text::Sources;
 use crate::{Outline, Role, Row, TextRange};
 
 pub struct AstRow {
-    text: String,
+    pub(super) text: String,
     /// The token that glslang places the node at.
     pub range: Option<TextRange>,
     pub line: Option<usize>,

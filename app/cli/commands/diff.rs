@@ -1,0 +1,50 @@
+//! `diff`: what changed between two shaders' listings.
+
+use std::io::Write;
+use std::path::Path;
+
+use serde::Serialize;
+use shaderscope_inspect::diff::{self, Change};
+use shaderscope_inspect::spirv::IdStyle;
+use shaderscope_inspect::{Diagnostic, Options, Row};
+
+use crate::arguments::Diff;
+use crate::output::{self, Outcome};
+
+#[derive(Serialize)]
+struct Report<'a> {
+    #[serde(flatten)]
+    diff: &'a diff::Diff,
+    diagnostics: &'a [Diagnostic],
+}
+
+pub(super) fn diff(arguments: &Diff) -> anyhow::Result<Outcome> {
+    let load = |path: &Path| {
+        super::load(path, &Options { optimize: arguments.optimize, ..arguments.input.options_for(path) })
+    };
+    let (old, new) = (load(&arguments.old), load(&arguments.new));
+    let listings = match (old.listing(), new.listing()) {
+        (Ok(old), Ok(new)) => Change { old, new },
+        (Err(missing), _) | (_, Err(missing)) => return super::fail_for_lack(missing, arguments.json),
+    };
+    let diff = diff::Diff::new(listings.old, listings.new);
+    let mut diagnostics = [&old.diagnostics[..], &new.diagnostics].concat();
+    if arguments.json {
+        output::print_json(&Report { diff: &diff, diagnostics: &diagnostics })?;
+    } else {
+        let style = if arguments.raw_id { IdStyle::Raw } else { IdStyle::Friendly };
+        let (mut out, mut row, rows) = (output::stdout(), Row::default(), diff.rows());
+        if rows.is_empty() {
+            writeln!(out, "No change in the SPIR-V.")?;
+        }
+        for which in rows {
+            row.clear();
+            diff.write_row(which, listings, style, &mut row);
+            writeln!(out, "{}", output::inert(&row.text))?;
+        }
+        out.flush()?;
+        diagnostics.retain(Diagnostic::is_error);
+        output::report(&diagnostics);
+    }
+    Ok(if old.has_errors() || new.has_errors() { Outcome::Failed } else { Outcome::Done })
+}
