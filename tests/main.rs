@@ -2,6 +2,7 @@
 
 mod support;
 
+mod analysis_panes;
 mod changes;
 mod command_line;
 mod conventions;

@@ -96,6 +96,19 @@ impl Window {
         self.0.run_steps(4);
     }
 
+    /// What a button puts on the clipboard.
+    #[track_caller]
+    pub(crate) fn copied_by(&mut self, button: &str) -> String {
+        self.find(button).click_accesskit();
+        wait_for("the clipboard", || {
+            self.0.step();
+            self.0.output().platform_output.commands.iter().find_map(|command| match command {
+                egui::OutputCommand::CopyText(text) => Some(text.clone()),
+                _ => None,
+            })
+        })
+    }
+
     /// The first selected row of a pane.
     pub(crate) fn selected(&self, pane: &str) -> String {
         let prefix = format!("{pane}: ");

@@ -14,6 +14,7 @@ pub enum NoAdapter {
     Refused { adapter: String, cause: String },
 }
 
+#[derive(Clone)]
 pub struct Gpu {
     pub(crate) device: wgpu::Device,
     pub(crate) queue: wgpu::Queue,

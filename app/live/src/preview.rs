@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 use shaderscope_gpu::{BufferData, Gpu, Moment, Picture, Runner, Scene, Setup};
 use shaderscope_inspect::{Code, Diagnostic, InMemory, Inspection, guard};
 
+use crate::comparison::{Baseline, Compared, Comparer, Comparison, Sample, Turn};
+use crate::derived::are_the_same;
 use crate::watch::{Watch, locked};
 
 #[derive(Clone)]
@@ -19,18 +21,23 @@ pub struct Job {
     /// A new number asks for a frame though nothing else has changed.
     pub step: u64,
     pub wants_buffers: bool,
+    /// An earlier revision to compare the frame with.
+    pub baseline: Option<Baseline>,
 }
 
 impl Job {
     fn runs_the_same_shaders(&self, other: &Self) -> bool {
-        self.shaders.iter().map(Arc::as_ptr).eq(other.shaders.iter().map(Arc::as_ptr))
-            && self.adapter == other.adapter
+        are_the_same(&self.shaders, &other.shaders) && self.adapter == other.adapter
+    }
+
+    pub fn compares_the_same(&self, other: &Self) -> bool {
+        self.runs_the_same_shaders(other) && self.baseline == other.baseline
     }
 }
 
 impl PartialEq for Job {
     fn eq(&self, other: &Self) -> bool {
-        self.runs_the_same_shaders(other)
+        self.compares_the_same(other)
             && (Arc::ptr_eq(&self.scene, &other.scene) || self.scene == other.scene)
             && (self.moment, self.run, self.step, self.wants_buffers)
                 == (other.moment, other.run, other.step, other.wants_buffers)
@@ -69,6 +76,17 @@ struct Shared {
 }
 
 impl Shared {
+    fn has_made_pointless(&self, job: &Job) -> bool {
+        let mailbox = locked(&self.mailbox);
+        let differs = |next: &Job| !next.runs_the_same_shaders(job) || next.moment.size != job.moment.size;
+        mailbox.is_closed || mailbox.job.as_ref().is_some_and(differs)
+    }
+
+    fn has_mail(&self) -> bool {
+        let mailbox = locked(&self.mailbox);
+        mailbox.is_closed || mailbox.job.is_some()
+    }
+
     fn post(&self, change: impl FnOnce(&mut Mailbox)) {
         change(&mut locked(&self.mailbox));
         self.bell.notify_one();
@@ -81,11 +99,12 @@ pub struct Preview {
 }
 
 impl Preview {
-    /// `report` is called on the preview's thread.
+    /// Both reports are made on the preview's thread. A comparison follows its frame, which never waits for it.
     pub fn start(
         built_in: InMemory,
         adapter: Option<String>,
         mut report: impl FnMut(Rendered) + Send + 'static,
+        mut report_comparison: impl FnMut(Compared) + Send + 'static,
     ) -> std::io::Result<Self> {
         let shared = Arc::<Shared>::default();
         let (ours, wake) = (shared.clone(), shared.clone());
@@ -93,9 +112,12 @@ impl Preview {
             let watch = Watch::new(built_in, move || wake.post(|mailbox| mailbox.files_changed = true));
             // Opening the device takes a while, so it does not wait for the first job.
             let runner = Gpu::open(adapter.as_deref()).ok().map(|gpu| (Runner::new(gpu), adapter));
-            let mut worker = Worker { shared: ours, watch, runner, last: None };
+            let mut worker = Worker { shared: ours, watch, runner, comparer: None, last: None };
             while let Some(job) = worker.next_job() {
-                worker.render(job).into_iter().for_each(&mut report);
+                let Some(rendered) = worker.render(job.clone()) else { continue };
+                let sample = rendered.result.as_ref().ok().map(Sample::of);
+                report(rendered);
+                sample.into_iter().for_each(|sample| worker.compare(&job, sample, &mut report_comparison));
             }
         })?;
         Ok(Self { shared, thread: Some(thread) })
@@ -119,6 +141,7 @@ struct Worker {
     watch: Watch,
     /// With the adapter that was asked for.
     runner: Option<(Runner, Option<String>)>,
+    comparer: Option<Comparer>,
     last: Option<Job>,
 }
 
@@ -136,6 +159,7 @@ impl Worker {
             let is_stale = files_changed && !self.watch.changes().is_empty();
             if let (true, Some((runner, _))) = (is_stale, &mut self.runner) {
                 runner.forget_files();
+                self.comparer = None;
             }
             if let Some(job) = job.or_else(|| self.last.clone().filter(|_| is_stale)) {
                 return Some(job);
@@ -143,10 +167,30 @@ impl Worker {
         }
     }
 
+    fn compare(&mut self, job: &Job, sample: Sample, report: &mut impl FnMut(Compared)) {
+        let is_outdated = &|| self.shared.has_made_pointless(job);
+        let (Some(baseline), Some((current, _)), false) = (&job.baseline, &mut self.runner, is_outdated())
+        else {
+            return;
+        };
+        let comparer = self.comparer.get_or_insert_with(|| Comparer::new(current.gpu().clone()));
+        let mut turn = Turn { job, baseline, current, is_outdated };
+        let (result, _) = self.watch.reading(|files| comparer.compare(&mut turn, sample, files));
+        let Some(result) = result.transpose() else { return };
+        let mut send = |result| report(Compared { job: job.clone(), result });
+        send(result.clone());
+        if let Ok(comparison) = result
+            && let timing @ Some(_) = comparer.time_a_still(&mut turn, &|| self.shared.has_mail())
+        {
+            send(Ok(Comparison { timing, ..comparison }));
+        }
+    }
+
     /// `None` if a newer job made it pointless.
     fn render(&mut self, job: Job) -> Option<Rendered> {
         let is_new_run = self.last.replace(job.clone()).is_some_and(|last| last.run != job.run);
-        self.runner.take_if(|(_, adapter)| *adapter != job.adapter);
+        let is_new_adapter = self.runner.take_if(|(_, adapter)| *adapter != job.adapter).is_some();
+        self.comparer.take_if(|_| is_new_adapter || is_new_run || job.baseline.is_none());
         let runner = match &mut self.runner {
             Some((runner, _)) => runner,
             empty => match Gpu::open(job.adapter.as_deref()) {
@@ -160,12 +204,7 @@ impl Worker {
         if is_new_run {
             runner.rewind();
         }
-        let is_outdated = || {
-            let mailbox = locked(&self.shared.mailbox);
-            let differs =
-                |next: &Job| !next.runs_the_same_shaders(&job) || next.moment.size != job.moment.size;
-            mailbox.is_closed || mailbox.job.as_ref().is_some_and(differs)
-        };
+        let is_outdated = || self.shared.has_made_pointless(&job);
         let (prepared, _) =
             self.watch.reading(|files| runner.prepare(&job.shaders, &job.scene, job.moment, files));
         let result = prepared.and_then(|()| draw(runner, &job, &is_outdated)).transpose()?;

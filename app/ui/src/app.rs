@@ -90,6 +90,10 @@ impl App {
             Action::Step => self.playback.step(),
             Action::Rewind => self.playback.rewind(),
             Action::ToggleFiles => self.settings.shows_files ^= true,
+            Action::Pin => {
+                self.workspace.current_mut().into_iter().for_each(|document| document.toggle_pin())
+            }
+            Action::ToggleDifference => self.playback.shows_difference ^= true,
             Action::ResetLayout => self.settings.layout = layout::initial(),
         }
     }
@@ -120,9 +124,7 @@ impl App {
     }
 
     fn export(&self, path: &Path) -> Result<(), Box<dyn std::error::Error>> {
-        let shown = self.playback.shown.as_ref();
-        let (picture, shown) =
-            shown.and_then(|shown| shown.picture.as_ref()).zip(shown).ok_or("there is no picture")?;
+        let (shown, picture) = self.playback.picture().ok_or("there is no picture")?;
         Ok(write_atomically(path, &picture.encode(path, self.panes.preview.tone(picture, &shown.setup))?)?)
     }
 
@@ -196,7 +198,8 @@ impl eframe::App for App {
                     "One that is saved in this folder will open. Or drop a file on the window.",
                 );
             };
-            let Settings { layout, shows_raw_ids, hides_unused, shades_divergence, .. } = &mut self.settings;
+            let Settings { layout, shows_raw_ids, hides_unused, shades_divergence, shows_cost, .. } =
+                &mut self.settings;
             let (workspace, playback) = (&self.workspace, &self.playback);
             let mut view = View {
                 workspace,
@@ -205,6 +208,7 @@ impl eframe::App for App {
                 shows_raw_ids,
                 hides_unused,
                 shades_divergence,
+                shows_cost,
                 demand: &mut demand,
                 commands: &mut commands,
             };
@@ -228,7 +232,8 @@ impl eframe::App for App {
             demand = Demand::default();
         }
         if let Some(document) = self.workspace.current() {
-            self.playback.drive(self.workspace.pipeline(), &document.scene, demand);
+            let baseline = document.revisions_to_compare().map(|[old, _]| old);
+            self.playback.drive(self.workspace.pipeline(), baseline, &document.scene, demand);
         }
     }
 

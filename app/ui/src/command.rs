@@ -42,10 +42,12 @@ pub(crate) enum Action {
     Rewind,
     ToggleFiles,
     ResetLayout,
+    Pin,
+    ToggleDifference,
 }
 
 impl Action {
-    pub(crate) const WITH_KEYS: [Self; 9] = [
+    pub(crate) const WITH_KEYS: [Self; 11] = [
         Self::Open,
         Self::SaveScene,
         Self::Export,
@@ -55,6 +57,8 @@ impl Action {
         Self::Step,
         Self::Rewind,
         Self::ToggleFiles,
+        Self::Pin,
+        Self::ToggleDifference,
     ];
 
     pub(crate) fn label(self) -> &'static str {
@@ -69,6 +73,8 @@ impl Action {
             Self::Rewind => "Reset time and state",
             Self::ToggleFiles => "File list",
             Self::ResetLayout => "Reset layout",
+            Self::Pin => "Pin or unpin this revision",
+            Self::ToggleDifference => "Difference between the pictures",
         }
     }
 
@@ -83,6 +89,8 @@ impl Action {
             Self::PlayOrPause => (Modifiers::NONE, Key::Space),
             Self::Step => (Modifiers::NONE, Key::Period),
             Self::Rewind => (Modifiers::NONE, Key::R),
+            Self::Pin => (Modifiers::NONE, Key::P),
+            Self::ToggleDifference => (Modifiers::NONE, Key::D),
             Self::ResetLayout => return None,
         };
         Some(KeyboardShortcut::new(modifiers, key))

@@ -5,8 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use shaderscope_gpu::Scene;
-use shaderscope_inspect::{Diagnostic, Inspection, Location, Options, Selection, Severity};
+use shaderscope_inspect::spirv::Listing;
+use shaderscope_inspect::{Diagnostic, Inspection, Language, Location, Options, Selection, Severity};
 
+use crate::findings::Findings;
 use crate::layout::Pane;
 
 const LONGEST_HISTORY: usize = 100;
@@ -23,6 +25,10 @@ pub(crate) struct Document {
     pub(crate) latest: Option<Arc<Inspection>>,
     /// The last revision that had a result, or else the latest. Always complete.
     pub(crate) shown: Option<Arc<Inspection>>,
+    /// The last revision before `shown` that differed from it.
+    previous: Option<Arc<Inspection>>,
+    pub(crate) pinned: Option<Arc<Inspection>>,
+    pub(crate) findings: Findings,
     /// Counts the changes of `shown`.
     pub(crate) revision: u64,
     pub(crate) is_stale: bool,
@@ -47,6 +53,14 @@ fn has_result(inspection: &Inspection) -> bool {
     inspection.ir.is_ok() || !inspection.has_errors() && inspection.listing().is_ok()
 }
 
+/// A shader is compiled again on every return to it, and that is no new revision.
+fn is_the_same_shader(old: &Inspection, new: &Inspection) -> bool {
+    let is_binary = new.language == Language::Spirv;
+    old.options == new.options
+        && old.sources.files().map(|file| file.text()).eq(new.sources.files().map(|file| file.text()))
+        && (!is_binary || old.listing().ok().map(Listing::bytes) == new.listing().ok().map(Listing::bytes))
+}
+
 impl Document {
     pub(crate) fn new(path: PathBuf, launch_options: Options) -> Self {
         Self {
@@ -54,6 +68,9 @@ impl Document {
             path,
             latest: None,
             shown: None,
+            previous: None,
+            pinned: None,
+            findings: Findings::default(),
             revision: 0,
             is_stale: false,
             took: Duration::ZERO,
@@ -96,9 +113,25 @@ impl Document {
             let carried = self.shown.as_ref().and_then(|old| self.selection.carry_over(old, &inspection));
             self.selection = carried.unwrap_or_default();
             self.history.clear();
-            self.shown = Some(inspection);
+            let replaced = self.shown.replace(inspection.clone());
+            let is_earlier = |old: &Arc<Inspection>| has_result(old) && !is_the_same_shader(old, &inspection);
+            self.previous = replaced.filter(is_earlier).or(self.previous.take());
             self.revision += 1;
         }
+    }
+
+    /// The pinned or else the previous revision, and the one on show.
+    pub(crate) fn revisions_to_compare(&self) -> Option<[Arc<Inspection>; 2]> {
+        let (old, new) = self.pinned.as_ref().or(self.previous.as_ref()).zip(self.shown.as_ref())?;
+        (!Arc::ptr_eq(old, new)).then(|| [old.clone(), new.clone()])
+    }
+
+    pub(crate) fn baseline_name(&self) -> &'static str {
+        if self.pinned.is_some() { "pinned" } else { "previous" }
+    }
+
+    pub(crate) fn toggle_pin(&mut self) {
+        self.pinned = self.shown.clone().filter(|shown| self.pinned.is_none() && has_result(shown));
     }
 
     pub(crate) fn receive_scene(&mut self, scene: Result<Option<Box<Scene>>, Diagnostic>) {

@@ -28,10 +28,14 @@ pub(crate) enum Pane {
     Ast,
     Translation,
     Options,
+    Memory,
+    Interface,
+    Cost,
+    Changes,
 }
 
 impl Pane {
-    pub(crate) const ALL: [Self; 15] = [
+    pub(crate) const ALL: [Self; 19] = [
         Self::Source,
         Self::Ir,
         Self::Ast,
@@ -43,6 +47,10 @@ impl Pane {
         Self::Functions,
         Self::Resources,
         Self::Types,
+        Self::Memory,
+        Self::Interface,
+        Self::Cost,
+        Self::Changes,
         Self::Problems,
         Self::Inputs,
         Self::Pipeline,
@@ -66,6 +74,10 @@ impl Pane {
             Self::Ast => "AST",
             Self::Translation => "Translation",
             Self::Options => "Options",
+            Self::Memory => "Memory",
+            Self::Interface => "Interface",
+            Self::Cost => "Cost",
+            Self::Changes => "Changes",
         }
     }
 }
@@ -87,7 +99,7 @@ pub(crate) fn initial() -> Tree<Pane> {
         &[Source][..],
         &[Ir, Ast],
         &[Spirv, Translation],
-        &[Expressions, Functions, Resources, Types, Problems],
+        &[Expressions, Functions, Resources, Types, Memory, Interface, Cost, Changes, Problems],
         &[Preview, Buffers],
         &[Inputs, Pipeline, Options],
     ]
@@ -101,9 +113,9 @@ pub(crate) fn initial() -> Tree<Pane> {
 
 /// Puts the panes that a stored layout is too old to have beside their kin.
 pub(crate) fn add_newer_panes(tree: &mut Tree<Pane>) {
-    for (pane, kin) in
-        [(Pane::Ast, Pane::Ir), (Pane::Translation, Pane::Spirv), (Pane::Options, Pane::Pipeline)]
-    {
+    use Pane::*;
+    let analyses = [Memory, Interface, Cost, Changes].map(|pane| (pane, Types));
+    for (pane, kin) in [(Ast, Ir), (Translation, Spirv), (Options, Pipeline)].into_iter().chain(analyses) {
         if let (None, Some(kin)) = (tree.tiles.find_pane(&pane), tree.tiles.find_pane(&kin))
             && let Some(tabs) = tree.tiles.parent_of(kin)
         {

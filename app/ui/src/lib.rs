@@ -3,6 +3,7 @@
 mod app;
 mod command;
 mod document;
+mod findings;
 mod icons;
 mod layout;
 mod panes;

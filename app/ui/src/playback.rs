@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use shaderscope_gpu::{Moment, Mouse, Scene};
+use shaderscope_gpu::{Difference, Moment, Mouse, Picture, Scene};
 use shaderscope_inspect::{Diagnostic, InMemory, Inspection};
-use shaderscope_live::{Job, Preview, Rendered, Shown};
+use shaderscope_live::{Baseline, Compared, Comparison, Job, Preview, Rendered, Shown};
 
 /// A moving picture is drawn smaller while its frames take longer than this.
 const SLOW_FRAME: Duration = Duration::from_millis(120);
@@ -18,6 +18,8 @@ pub(crate) struct Demand {
     pub(crate) size: Option<[u32; 2]>,
     pub(crate) buffers: bool,
     pub(crate) setup: bool,
+    /// Of this revision and of the one that it is compared with.
+    pub(crate) timing: bool,
     pub(crate) mouse: Option<Mouse>,
     pub(crate) time: Option<f64>,
 }
@@ -25,6 +27,7 @@ pub(crate) struct Demand {
 pub(crate) struct Playback {
     preview: Preview,
     results: Receiver<Rendered>,
+    comparisons: Receiver<Compared>,
     pub(crate) time: f64,
     pub(crate) is_playing: bool,
     /// When the clock last moved, if it is running.
@@ -43,6 +46,18 @@ pub(crate) struct Playback {
     /// The last frame that ran, which stays on show under a later error.
     pub(crate) shown: Option<Shown>,
     pub(crate) error: Option<Diagnostic>,
+    pub(crate) shows_difference: bool,
+    /// Always for the revisions of the job that was sent last.
+    pub(crate) comparison: Option<Result<Comparison, Diagnostic>>,
+}
+
+fn waking_channel<T: Send>(context: &egui::Context) -> (impl FnMut(T) + Send + use<T>, Receiver<T>) {
+    let ((sender, receiver), context) = (mpsc::channel(), context.clone());
+    let send = move |message| {
+        _ = sender.send(message);
+        context.request_repaint();
+    };
+    (send, receiver)
 }
 
 impl Playback {
@@ -51,15 +66,13 @@ impl Playback {
         built_in: InMemory,
         adapter: Option<String>,
     ) -> std::io::Result<Self> {
-        let (sender, results) = mpsc::channel();
-        let context = context.clone();
-        let preview = Preview::start(built_in, adapter.clone(), move |rendered| {
-            _ = sender.send(rendered);
-            context.request_repaint();
-        })?;
+        let ((report, results), (report_comparison, comparisons)) =
+            (waking_channel(context), waking_channel(context));
+        let preview = Preview::start(built_in, adapter.clone(), report, report_comparison)?;
         Ok(Self {
             preview,
             results,
+            comparisons,
             time: 0.0,
             is_playing: true,
             ticked: None,
@@ -75,6 +88,8 @@ impl Playback {
             adapters: Vec::new(),
             shown: None,
             error: None,
+            shows_difference: false,
+            comparison: None,
         })
     }
 
@@ -87,6 +102,16 @@ impl Playback {
             (Some(error), _) => std::slice::from_ref(error),
             (None, shown) => shown.as_ref().map_or(&[], |shown| &shown.diagnostics),
         }
+    }
+
+    pub(crate) fn difference(&self) -> Option<&Difference> {
+        self.comparison.as_ref()?.as_ref().ok()?.difference.as_ref().filter(|_| self.shows_difference)
+    }
+
+    /// The last frame, and its picture or else the difference that takes its place.
+    pub(crate) fn picture(&self) -> Option<(&Shown, &Arc<Picture>)> {
+        let shown = self.shown.as_ref()?;
+        Some((shown, self.difference().map(|difference| &difference.picture).or(shown.picture.as_ref())?))
     }
 
     pub(crate) fn step(&mut self) {
@@ -103,9 +128,16 @@ impl Playback {
     /// For another shader, whose picture the last one's must not pass for.
     pub(crate) fn clear(&mut self) {
         (self.shown, self.error, self.sent, self.coarseness) = (None, None, None, 1);
+        self.comparison = None;
     }
 
     pub(crate) fn receive(&mut self) {
+        let is_wanted = |compared: &Compared| {
+            self.sent.as_ref().is_some_and(|sent| sent.compares_the_same(&compared.job))
+        };
+        if let Some(Compared { result, .. }) = self.comparisons.try_iter().filter(is_wanted).last() {
+            self.comparison = Some(result);
+        }
         while let Ok(Rendered { job, adapter, adapters, result }) = self.results.try_recv() {
             let Some(sent) = self.sent.as_ref().filter(|sent| sent.shaders[0].path == job.shaders[0].path)
             else {
@@ -134,7 +166,13 @@ impl Playback {
     }
 
     /// Asks for a frame if anyone is looking and it would differ from the last one.
-    pub(crate) fn drive(&mut self, shaders: Vec<Arc<Inspection>>, scene: &Arc<Scene>, demand: Demand) {
+    pub(crate) fn drive(
+        &mut self,
+        shaders: Vec<Arc<Inspection>>,
+        baseline: Option<Arc<Inspection>>,
+        scene: &Arc<Scene>,
+        demand: Demand,
+    ) {
         let is_watched = demand.size.is_some() || demand.buffers;
         let is_moving = is_watched && self.is_playing && self.is_animated() && demand.time.is_none();
         self.time = demand.time.unwrap_or(self.time);
@@ -145,7 +183,7 @@ impl Playback {
                 self.ticked.replace(Instant::now()).map_or(0.0, |ticked| ticked.elapsed().as_secs_f64());
             self.step += 1;
         }
-        if shaders.is_empty() || !is_watched && !demand.setup {
+        if shaders.is_empty() || !is_watched && !demand.setup && !demand.timing {
             return;
         }
 
@@ -157,6 +195,8 @@ impl Playback {
                 ..mouse
             };
         }
+        let wants_difference = self.shows_difference && demand.size.is_some();
+        let baseline = baseline.filter(|_| wants_difference || demand.timing);
         let job = Job {
             shaders,
             scene: scene.clone(),
@@ -169,8 +209,10 @@ impl Playback {
             run: self.run,
             step: self.step,
             wants_buffers: demand.buffers,
+            baseline: baseline.map(|shader| Baseline { shader, wants_difference }),
         };
         if self.sent.as_ref() != Some(&job) {
+            self.comparison.take_if(|_| self.sent.as_ref().is_none_or(|sent| !sent.compares_the_same(&job)));
             self.preview.request(job.clone());
             (self.sent, self.is_busy) = (Some(job), true);
         }

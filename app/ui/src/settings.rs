@@ -16,6 +16,7 @@ pub(crate) struct Settings {
     pub(crate) shows_raw_ids: bool,
     pub(crate) hides_unused: bool,
     pub(crate) shades_divergence: bool,
+    pub(crate) shows_cost: bool,
 }
 
 impl Default for Settings {
@@ -26,6 +27,7 @@ impl Default for Settings {
             shows_raw_ids: false,
             hides_unused: false,
             shades_divergence: false,
+            shows_cost: true,
         }
     }
 }
@@ -53,7 +55,8 @@ mod tests {
     #[test]
     fn version_1_settings_open_whole() {
         let settings = Settings::from_text(include_str!("settings-v1.json")).unwrap();
-        assert!(layout::is_open(&settings.layout, Pane::Options));
+        let newer = [Pane::Options, Pane::Memory, Pane::Interface, Pane::Cost, Pane::Changes];
+        assert!(newer.into_iter().all(|pane| layout::is_open(&settings.layout, pane)) && settings.shows_cost);
         assert!(settings.shows_raw_ids && settings.shows_files);
         assert!(
             layout::is_open(&settings.layout, Pane::Source) && !layout::is_open(&settings.layout, Pane::Ir)

@@ -1,6 +1,7 @@
 //! The menus, the shader in focus and its state, and the adapter.
 
 use egui::{Align, Button, Layout, RichText, ThemePreference, Ui};
+use shaderscope_inspect::diff::Change;
 
 use crate::command::{Action, Command};
 use crate::document::Document;
@@ -8,7 +9,7 @@ use crate::layout::{self, Pane};
 use crate::playback::Playback;
 use crate::settings::Settings;
 use crate::workspace::Workspace;
-use crate::{icons, panes, theme, widgets};
+use crate::{findings, icons, panes, theme, widgets};
 
 pub(crate) fn show(
     ui: &mut Ui,
@@ -37,6 +38,7 @@ pub(crate) fn show(
             });
             state(ui, document, commands);
             entries(ui, playback, commands);
+            change(ui, document, commands);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| adapter(ui, playback, commands));
     });
@@ -76,7 +78,13 @@ fn menus(ui: &mut Ui, settings: &Settings, commands: &mut Vec<Command>) {
             }
         }
     });
-    ui.menu_button("Run", |ui| items(ui, &[Action::PlayOrPause, Action::Step, Action::Rewind], commands));
+    ui.menu_button("Run", |ui| {
+        items(
+            ui,
+            &[Action::PlayOrPause, Action::Step, Action::Rewind, Action::Pin, Action::ToggleDifference],
+            commands,
+        )
+    });
 }
 
 fn state(ui: &mut Ui, document: &Document, commands: &mut Vec<Command>) {
@@ -97,6 +105,26 @@ fn state(ui: &mut Ui, document: &Document, commands: &mut Vec<Command>) {
         commands.push(Command::Show(Pane::Problems));
         commands.extend(first.and_then(|problem| problem.location.clone()).map(Command::GoTo));
     }
+}
+
+fn change(ui: &mut Ui, document: &Document, commands: &mut Vec<Command>) {
+    let revisions = document.revisions_to_compare().filter(|_| !document.is_stale);
+    let totals = revisions.and_then(|revisions| findings::current(ui, &document.findings.totals, &revisions));
+    let Some(Ok(Change { old, new })) = totals.as_ref().map(|totals| &totals.value) else { return };
+    let change = i128::from(new.total()) - i128::from(old.total());
+    let text = match change {
+        0 => "Same instruction count".to_owned(),
+        -1 | 1 => format!("{change:+} instruction"),
+        _ => format!("{change:+} instructions"),
+    };
+    let since = if document.pinned.is_some() { " since the pin" } else { "" };
+    let detail = format!(
+        "Static counts against the {} revision\n{}",
+        document.baseline_name(),
+        new.describe_change(old)
+    );
+    let button = ui.button(format!("{text}{since}")).on_hover_text(detail.trim_end());
+    commands.extend(button.clicked().then_some(Command::Show(Pane::Changes)));
 }
 
 fn entries(ui: &mut Ui, playback: &Playback, commands: &mut Vec<Command>) {

@@ -2,9 +2,14 @@
 
 mod ast;
 mod buffers;
+mod changes;
+mod cost;
 pub(crate) mod files;
+mod finding;
 mod inputs;
+mod interface;
 mod listing;
+mod memory;
 mod options;
 mod pipeline;
 mod plot;
@@ -18,7 +23,7 @@ mod uniformity;
 
 use egui::Ui;
 use shaderscope_inspect::analysis::Table;
-use shaderscope_inspect::{Code, Diagnostic, Inspection, Missing};
+use shaderscope_inspect::{Code, Diagnostic, Missing};
 
 use crate::command::{Action, Command};
 use crate::document::Document;
@@ -35,6 +40,7 @@ pub(crate) struct View<'a> {
     pub(crate) shows_raw_ids: &'a mut bool,
     pub(crate) hides_unused: &'a mut bool,
     pub(crate) shades_divergence: &'a mut bool,
+    pub(crate) shows_cost: &'a mut bool,
     pub(crate) demand: &'a mut Demand,
     pub(crate) commands: &'a mut Vec<Command>,
 }
@@ -72,6 +78,10 @@ pub(crate) struct Panes {
     tables: [table::TablePane; 4],
     pub(crate) preview: preview::PreviewPane,
     buffers: buffers::BuffersPane,
+    memory: memory::MemoryPane,
+    interface: interface::InterfacePane,
+    cost: cost::CostPane,
+    changes: changes::ChangesPane,
 }
 
 fn table_of(pane: Pane) -> Option<Table> {
@@ -86,9 +96,10 @@ fn table_of(pane: Pane) -> Option<Table> {
 
 impl Panes {
     pub(crate) fn show(&mut self, pane: Pane, ui: &mut Ui, view: &mut View) {
-        let Some(inspection): Option<&Inspection> = view.document.shown.as_deref() else {
+        let Some(inspection) = &view.document.shown else {
             return widgets::empty(ui, "Compiling…", "");
         };
+        let (findings, shader) = (&view.document.findings, std::array::from_ref(inspection));
         let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.y, 0.0);
         // The preview lays its banner over the picture, since a change of size would restart a simulation.
         if view.document.is_stale
@@ -117,6 +128,27 @@ impl Panes {
             }
             Pane::Preview => self.preview.show(ui, view),
             Pane::Buffers => self.buffers.show(ui, view),
+            Pane::Memory => {
+                finding::show(ui, view, &findings.memory, shader, "No layouts", |ui, view, layouts, [of]| {
+                    self.memory.show(ui, view, layouts, of);
+                })
+            }
+            Pane::Interface => finding::show(
+                ui,
+                view,
+                &findings.interface,
+                shader,
+                "No interface",
+                |ui, view, lines, [of]| {
+                    self.interface.show(ui, view, lines, of);
+                },
+            ),
+            Pane::Cost => {
+                finding::show(ui, view, &findings.cost, shader, "No counts", |ui, view, cost, [of]| {
+                    self.cost.show(ui, view, cost, of);
+                })
+            }
+            Pane::Changes => self.changes.show(ui, view),
             Pane::Problems => problems::show(ui, view),
             Pane::Inputs => inputs::show(ui, view),
             Pane::Pipeline => pipeline::show(ui, view),
@@ -132,7 +164,13 @@ impl Panes {
     pub(crate) fn show_tools(&mut self, pane: Pane, ui: &mut Ui, view: &mut View) {
         match (pane, table_of(pane)) {
             (_, Some(table)) => self.tables[table as usize].show_tools(ui),
-            (Pane::Source, _) => uniformity::Shading::show_tool(ui, view),
+            (Pane::Source, _) => {
+                uniformity::Shading::show_tool(ui, view);
+                let label = "Show each line's instruction count";
+                *view.shows_cost ^= widgets::toggle(ui, "Counts".into(), label, *view.shows_cost).clicked();
+            }
+            (Pane::Cost, _) => self.cost.show_tools(ui),
+            (Pane::Changes, _) => changes::ChangesPane::show_tools(ui, view),
             (Pane::Ir, _) => self.tree.show_tools(ui, view),
             (Pane::Spirv, _) => self.listing.show_tools(ui, view),
             (Pane::Preview, _) => self.preview.show_tools(ui, view),

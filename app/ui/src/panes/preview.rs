@@ -6,7 +6,7 @@ use egui::{
     Align2, Color32, DragValue, Frame, Margin, PointerButton, Pos2, Rect, Response, Sense, TextureOptions,
     Ui, Vec2, WidgetInfo, pos2, vec2,
 };
-use shaderscope_gpu::{Channels, Colour, Mouse, Picture, Setup, Tone};
+use shaderscope_gpu::{Channels, Colour, Difference, Mouse, Picture, Setup, Tone};
 use shaderscope_inspect::Choice;
 use shaderscope_inspect::Severity;
 use shaderscope_live::Shown;
@@ -22,6 +22,8 @@ const SCRUB_STEP: f64 = 30.0;
 pub(crate) struct PreviewPane {
     channels: Channels,
     range: Option<[f32; 2]>,
+    /// While the picture is a difference, which is stretched up to this.
+    largest_difference: Option<f32>,
     zoom: f32,
     /// The point of the picture, in fractions of it, that is at the middle of the pane.
     centre: Vec2,
@@ -34,6 +36,7 @@ impl Default for PreviewPane {
         Self {
             channels: Channels::Rgb,
             range: None,
+            largest_difference: None,
             zoom: 1.0,
             centre: Vec2::splat(0.5),
             scrub_end: SCRUB_STEP,
@@ -44,19 +47,17 @@ impl Default for PreviewPane {
 
 impl PreviewPane {
     pub(crate) fn tone(&self, picture: &Picture, setup: &Setup) -> Tone {
+        let stretched =
+            self.largest_difference.filter(|&largest| largest > 0.0).map(|largest| [0.0, largest]);
         Tone {
             channels: self.channels,
-            range: self.range.unwrap_or_else(|| picture.natural_range()),
+            range: self.range.or(stretched).unwrap_or_else(|| picture.natural_range()),
             colour: setup.colour,
         }
     }
 
     pub(super) fn show_tools(&mut self, ui: &mut Ui, view: &mut View) {
-        let Some((shown, picture)) =
-            view.playback.shown.as_ref().and_then(|shown| Some((shown, shown.picture.as_ref()?)))
-        else {
-            return;
-        };
+        let Some((shown, picture)) = view.playback.picture() else { return };
         view.commands.extend(widgets::action_button(ui, icons::EXPORT, Action::Export));
         let is_changed = self.channels != Channels::Rgb || self.range.is_some();
         let button = widgets::icon_toggle(ui, icons::SLIDERS, "Output, channels and range", is_changed);
@@ -65,6 +66,15 @@ impl PreviewPane {
         popup.show(|ui| {
             egui::Grid::new("tone").num_columns(2).show(ui, |ui| self.tone_controls(ui, view, shown, picture))
         });
+        let shows_difference = view.playback.shows_difference;
+        if shows_difference || view.document.revisions_to_compare().is_some() {
+            view.commands.extend(widgets::action_toggle(
+                ui,
+                "Diff",
+                Action::ToggleDifference,
+                shows_difference,
+            ));
+        }
         if self.zoom > 1.0 && widgets::icon_button(ui, icons::FIT, "Fit the picture").clicked() {
             self.zoom = 1.0;
         }
@@ -181,9 +191,8 @@ impl PreviewPane {
         let (area, playback) = (ui.available_rect_before_wrap(), view.playback);
         view.demand.size = Some((area.size() * ui.pixels_per_point()).round().max(Vec2::ONE).to_pos2())
             .map(|size| [size.x as u32, size.y as u32]);
-        let Some((shown, picture)) =
-            playback.shown.as_ref().and_then(|shown| Some((shown, shown.picture.as_ref()?)))
-        else {
+        self.largest_difference = playback.difference().map(|difference| difference.largest);
+        let Some((shown, picture)) = playback.picture() else {
             return match &playback.error {
                 Some(error) => widgets::empty(
                     ui,
@@ -253,6 +262,9 @@ impl PreviewPane {
         if view.document.is_stale {
             widgets::stale_banner(&mut over);
         }
+        if playback.shows_difference {
+            widgets::banner(&mut over, icons::NOTE, theme::palette(ui).text, &describe_difference(view));
+        }
         let worst = playback.diagnostics().iter().max_by_key(|problem| problem.severity);
         if let Some(problem) =
             worst.filter(|problem| problem.severity > Severity::Note || !view.document.is_stale)
@@ -307,6 +319,24 @@ impl PreviewPane {
             (picture.clone(), tone, ui.ctx().load_texture("preview", image, TextureOptions::NEAREST))
         };
         self.uploaded.get_or_insert_with(upload).2.id()
+    }
+}
+
+fn describe_difference(view: &View) -> String {
+    let baseline = format!("the {} revision", view.document.baseline_name());
+    match (&view.playback.comparison, view.playback.difference()) {
+        _ if view.document.revisions_to_compare().is_none() => {
+            "The next save will show its difference here".to_owned()
+        }
+        (_, Some(Difference { differing: 0, .. })) => format!("No pixel differs from {baseline}"),
+        (_, Some(Difference { picture, differing, largest })) => {
+            let [width, height] = picture.size;
+            let largest = format!("{largest:.2e}").parse().unwrap_or(*largest);
+            format!("{differing} of {} pixels differ from {baseline}, by up to {largest}", width * height)
+        }
+        (Some(Err(cause)), _) => format!("No difference, since {baseline} does not run: {}", cause.message),
+        (Some(Ok(_)), _) => format!("No difference, since {baseline} has no picture of this size and kind"),
+        (None, _) => format!("Drawing {baseline}…"),
     }
 }
 

@@ -4,13 +4,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::Ui;
+use shaderscope_inspect::cost::{CAVEAT, LineCost};
 use shaderscope_inspect::{Code, Diagnostic, Inspection, Role, Selection, Severity, Source, TextRange};
 
 use super::View;
 use crate::command::Command;
 use crate::layout::Pane;
-use crate::theme;
-use crate::widgets::{self, CodeView, Line, Mark, Target};
+use crate::widgets::{self, BADGE_WIDTH, Badge, CodeView, Line, Mark, Target};
+use crate::{findings, theme};
 
 const MOST_MESSAGE_ROWS: usize = 12;
 
@@ -141,7 +142,13 @@ impl SourcePane {
 
         self.shading.update(view);
         let digits = source.line_count().to_string().len().max(2);
-        let width = (ui.available_width() / CodeView::character_width(ui)) as usize;
+        self.code.has_badges = *view.shows_cost && shown.listing().is_ok();
+        let counted = document.shown.clone().filter(|_| self.code.has_badges && start.is_some());
+        let counted = counted.and_then(|shown| findings::current(ui, &document.findings.cost, &[shown]));
+        let cost = counted.as_ref().and_then(|counted| counted.value.as_ref().ok());
+        let cost_of = |line| cost?.line(source.line_range(line).shifted(start?));
+        let badges = if self.code.has_badges { BADGE_WIDTH } else { 0.0 };
+        let width = ((ui.available_width() - badges) / CodeView::character_width(ui)) as usize;
         let messages = messages(&problems, source, width.saturating_sub(digits + 5).max(20));
         if let Some(offset) = wanted.map(|location| location.range.start) {
             let position = source.position(offset.min(source.text().len() as u32));
@@ -179,6 +186,11 @@ impl SourcePane {
                     .highlighting(source)
                     .inspect(|highlighting| highlighting.write_line(source, line, row));
                 decoration.number = Some(line + 1);
+                decoration.badge = cost.zip(cost_of(line)).map(|(cost, LineCost { counts, .. })| Badge {
+                    value: counts.total(),
+                    share: counts.total() as f32 / cost.heaviest_line as f32,
+                    description: format!("Line {}: {}\n{CAVEAT}", line + 1, counts.describe()),
+                });
                 let whole = source.line_range(line);
                 if start.is_some_and(|start| self.shading.touches(whole.shifted(start))) {
                     (decoration.bar, decoration.fill) =
@@ -211,6 +223,10 @@ impl SourcePane {
                 }
             },
         );
+        if let Some(Content::Line(line)) = events.badge_clicked.map(|index| content(&messages, index)) {
+            let selection = cost_of(line).map(super::cost::select_line);
+            view.commands.extend(selection.map(|selection| Command::Select(selection, Some(Pane::Source))));
+        }
         if events
             .clicked
             .is_some_and(|target| matches!(content(&messages, target.index), Content::Message(_)))

@@ -1,8 +1,8 @@
 //! One of the analysis tables, with sorting and a filter.
 
 use egui::{Align, Label, Layout, RichText, Sense, Ui, WidgetInfo};
-use egui_extras::{Column, TableBuilder};
-use shaderscope_inspect::analysis::{Cell, Content, Table};
+use egui_extras::{Column, TableBuilder, TableRow};
+use shaderscope_inspect::analysis::{self, Cell, Content, Table};
 use shaderscope_inspect::ir::{Ir, Node};
 use shaderscope_inspect::{Inspection, Role, Selection};
 
@@ -16,8 +16,22 @@ use crate::{icons, theme};
 struct Query {
     revision: u64,
     filter: String,
-    /// A column, and whether it is descending.
-    sort: Option<(usize, bool)>,
+    sort: Option<Sort>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Sort {
+    pub(super) column: usize,
+    is_descending: bool,
+}
+
+impl Sort {
+    pub(super) fn apply<T>(self, rows: &mut [T], cell: impl FnMut(&T) -> Cell) {
+        rows.sort_by_cached_key(cell);
+        if self.is_descending {
+            rows.reverse();
+        }
+    }
 }
 
 #[derive(Default)]
@@ -42,11 +56,8 @@ impl Query {
                 words.iter().all(|word| cells.iter().any(|cell| cell.contains(word)))
             });
         }
-        if let Some((column, is_descending)) = self.sort {
-            rows.sort_by_cached_key(|&node| Table::cells(inspection, ir, node).swap_remove(column));
-            if is_descending {
-                rows.reverse();
-            }
+        if let Some(sort) = self.sort {
+            sort.apply(&mut rows, |&node| Table::cells(inspection, ir, node).swap_remove(sort.column));
         }
         rows
     }
@@ -88,93 +99,96 @@ impl TablePane {
         let selected = view.document.selection.node;
         let must_reveal = view.must_reveal(pane, &mut self.revealed);
         let wanted = must_reveal.then(|| self.rows.iter().position(|&node| Some(node) == selected)).flatten();
-        let (palette, character, columns) =
-            (theme::palette(ui), CodeView::character_width(ui), table.columns());
-        ui.spacing_mut().item_spacing = egui::vec2(0.0, 0.0);
-        ui.visuals_mut().widgets.noninteractive.bg_stroke = egui::Stroke::NONE;
-        ui.visuals_mut().widgets.hovered.bg_fill = palette.header;
-        egui::ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
-            let mut builder = TableBuilder::new(ui)
-                .cell_layout(egui::Layout::left_to_right(egui::Align::Center))
-                .sense(Sense::CLICK)
-                .resizable(true)
-                .auto_shrink(false)
-                .min_scrolled_height(0.0);
-            for column in columns {
-                builder = builder.column(
-                    Column::initial(f32::from(column.width) * character + 2.0 * theme::GAP)
-                        .at_least(30.0)
-                        .clip(true),
-                );
-            }
-            if let Some(row) = wanted
-                .filter(|row| !(self.in_view.start + 1..self.in_view.end.saturating_sub(2)).contains(row))
-            {
-                builder = builder.scroll_to_row(row, Some(Align::Center));
-            }
-            let header = builder.header(24.0, |mut header| {
-                for (index, column) in columns.iter().enumerate() {
-                    let direction = self
-                        .query
-                        .sort
-                        .filter(|&(sorted, _)| sorted == index)
-                        .map(|(_, is_descending)| is_descending);
-                    let arrow = direction
-                        .map_or("", |is_descending| if is_descending { icons::DOWN } else { icons::UP });
-                    let title = RichText::new(format!("{}{arrow}", column.title))
-                        .color(direction.map_or(palette.weak, |_| palette.strong));
-                    let (_, response) = header.col(|ui| cell(ui, column.content, title));
-                    response.widget_info(|| {
-                        WidgetInfo::labeled(
-                            egui::Role::ColumnHeader,
-                            true,
-                            format!("Sort by {}", column.title),
-                        )
-                    });
-                    if response.clicked() {
-                        self.query.sort = (direction != Some(true)).then_some((index, direction.is_some()));
+        let wanted =
+            wanted.filter(|row| !(self.in_view.start + 1..self.in_view.end.saturating_sub(2)).contains(row));
+        let (palette, columns) = (theme::palette(ui), table.columns());
+        let mut in_view = Vec::new();
+        sortable(ui, columns, &mut self.query.sort, wanted, self.rows.len(), |row| {
+            let node = self.rows[row.index()];
+            in_view.push(row.index());
+            row.set_selected(Some(node) == selected);
+            let cells = Table::cells(inspection, ir, node);
+            let name = cells.iter().find(|cell| matches!(cell, Cell::Text(_)));
+            for (value, column) in cells.iter().zip(columns) {
+                let text = RichText::new(value.to_string());
+                let text = match (column.content, value) {
+                    (_, Cell::Position(_)) => text.monospace().color(palette.weak),
+                    (Content::Words, _) => text,
+                    (Content::Type, _) => text.monospace().color(palette.role(Role::Type)),
+                    (Content::Code | Content::Number, _) => text.monospace(),
+                };
+                let (_, response) = row.col(|ui| {
+                    cell(ui, column.content, text);
+                    if let (Node::Expression(id), Table::UNIFORM) = (node, column.title) {
+                        super::uniformity::why(ui, view, inspection, ir, id);
                     }
-                }
-            });
-            let mut in_view = Vec::new();
-            header.body(|body| {
-                body.rows(theme::TABLE_ROW, self.rows.len(), |mut row| {
-                    let node = self.rows[row.index()];
-                    in_view.push(row.index());
-                    row.set_selected(Some(node) == selected);
-                    let cells = Table::cells(inspection, ir, node);
-                    let name = cells.iter().find(|cell| matches!(cell, Cell::Text(_)));
-                    for (value, column) in cells.iter().zip(columns) {
-                        let text = RichText::new(value.to_string());
-                        let text = match (column.content, value) {
-                            (_, Cell::Position(_)) => text.monospace().color(palette.weak),
-                            (Content::Words, _) => text,
-                            (Content::Type, _) => text.monospace().color(palette.role(Role::Type)),
-                            (Content::Code | Content::Number, _) => text.monospace(),
-                        };
-                        let (_, response) = row.col(|ui| {
-                            cell(ui, column.content, text);
-                            if let (Node::Expression(id), Table::UNIFORM) = (node, column.title) {
-                                super::uniformity::why(ui, view, inspection, ir, id);
-                            }
-                        });
-                        let is_name = name.is_some_and(|name| std::ptr::eq(name, value));
-                        let label =
-                            || format!("{}: {value}", if is_name { table.title() } else { column.title });
-                        response.widget_info(|| {
-                            WidgetInfo::selected(egui::Role::Cell, true, Some(node) == selected, label())
-                        });
-                    }
-                    view.commands.extend(
-                        row.response()
-                            .clicked()
-                            .then(|| Command::Select(Selection::of_node(inspection, node), Some(pane))),
-                    );
                 });
-            });
-            self.in_view = in_view.first().zip(in_view.last()).map_or(0..0, |(first, last)| *first..last + 1);
+                let is_name = name.is_some_and(|name| std::ptr::eq(name, value));
+                let label = || format!("{}: {value}", if is_name { table.title() } else { column.title });
+                response.widget_info(|| {
+                    WidgetInfo::selected(egui::Role::Cell, true, Some(node) == selected, label())
+                });
+            }
+            view.commands.extend(
+                row.response()
+                    .clicked()
+                    .then(|| Command::Select(Selection::of_node(inspection, node), Some(pane))),
+            );
         });
+        self.in_view = in_view.first().zip(in_view.last()).map_or(0..0, |(first, last)| *first..last + 1);
     }
+}
+
+/// A table whose headings change `sort`. It scrolls to the row `wanted`.
+pub(super) fn sortable(
+    ui: &mut Ui,
+    columns: &[analysis::Column],
+    sort: &mut Option<Sort>,
+    wanted: Option<usize>,
+    count: usize,
+    mut fill: impl FnMut(&mut TableRow),
+) {
+    let (palette, character) = (theme::palette(ui), CodeView::character_width(ui));
+    ui.spacing_mut().item_spacing = egui::vec2(0.0, 0.0);
+    ui.visuals_mut().widgets.noninteractive.bg_stroke = egui::Stroke::NONE;
+    ui.visuals_mut().widgets.hovered.bg_fill = palette.header;
+    egui::ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
+        let mut builder = TableBuilder::new(ui)
+            .cell_layout(egui::Layout::left_to_right(egui::Align::Center))
+            .sense(Sense::CLICK)
+            .resizable(true)
+            .auto_shrink(false)
+            .min_scrolled_height(0.0);
+        for column in columns {
+            builder = builder.column(
+                Column::initial(f32::from(column.width) * character + 2.0 * theme::GAP)
+                    .at_least(30.0)
+                    .clip(true),
+            );
+        }
+
+        if let Some(row) = wanted {
+            builder = builder.scroll_to_row(row, Some(Align::Center));
+        }
+        let header = builder.header(24.0, |mut header| {
+            for (index, column) in columns.iter().enumerate() {
+                let direction = sort.filter(|sort| sort.column == index).map(|sort| sort.is_descending);
+                let arrow =
+                    direction.map_or("", |is_descending| if is_descending { icons::DOWN } else { icons::UP });
+                let title = RichText::new(format!("{}{arrow}", column.title))
+                    .color(direction.map_or(palette.weak, |_| palette.strong));
+                let (_, response) = header.col(|ui| cell(ui, column.content, title));
+                response.widget_info(|| {
+                    WidgetInfo::labeled(egui::Role::ColumnHeader, true, format!("Sort by {}", column.title))
+                });
+                if response.clicked() {
+                    *sort = (direction != Some(true))
+                        .then_some(Sort { column: index, is_descending: direction.is_some() });
+                }
+            }
+        });
+        header.body(|body| body.rows(theme::TABLE_ROW, count, |mut row| fill(&mut row)));
+    });
 }
 
 pub(super) fn cell(ui: &mut Ui, content: Content, text: RichText) {

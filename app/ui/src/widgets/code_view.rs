@@ -12,6 +12,7 @@ use crate::theme::{self, CODE_ROW, Palette};
 const TAB_WIDTH: usize = 4;
 const INDENT: f32 = 11.0;
 const FOLD_WIDTH: f32 = 16.0;
+pub(crate) const BADGE_WIDTH: f32 = 28.0;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Mark {
@@ -22,10 +23,21 @@ pub(crate) enum Mark {
     Hovered,
 }
 
+/// A number in the gutter.
+pub(crate) struct Badge {
+    pub(crate) value: u64,
+    /// From 0 to 1, for the strength of its colour.
+    pub(crate) share: f32,
+    pub(crate) description: String,
+}
+
 /// How a row looks, apart from its tokens.
 #[derive(Default)]
 pub(crate) struct Decoration {
     pub(crate) number: Option<usize>,
+    pub(crate) badge: Option<Badge>,
+    /// In the place of a fold's handle.
+    pub(crate) icon: Option<(&'static str, Color32)>,
     pub(crate) depth: u32,
     /// Whether it is unfolded, if it can be.
     pub(crate) is_open: Option<bool>,
@@ -56,12 +68,15 @@ pub(crate) struct Target {
 pub(crate) struct Events {
     pub(crate) clicked: Option<Target>,
     pub(crate) toggled: Option<usize>,
+    pub(crate) badge_clicked: Option<usize>,
 }
 
 #[derive(Default)]
 pub(crate) struct CodeView {
     /// As of the last frame.
     pub(crate) hovered: Option<Target>,
+    /// Whether the gutter has room for badges.
+    pub(crate) has_badges: bool,
     viewport: Option<Rect>,
     widest: f32,
     /// A row and a distance from its left.
@@ -105,7 +120,8 @@ impl CodeView {
         mut fill: impl FnMut(Line),
     ) -> Events {
         let character = Self::character_width(ui);
-        let gutter = if digits == 0 { FOLD_WIDTH + 4.0 } else { digits as f32 * character + 18.0 };
+        let badges = if self.has_badges { BADGE_WIDTH } else { 0.0 };
+        let gutter = badges + if digits == 0 { FOLD_WIDTH + 4.0 } else { digits as f32 * character + 18.0 };
         let mut area = egui::ScrollArea::both().id_salt(name).auto_shrink(false);
         if let Some(offset) = self.wanted_offset(ui.available_size(), gutter, count) {
             area = area.scroll_offset(offset);
@@ -148,7 +164,7 @@ impl CodeView {
                 if let Some(number) = decoration.number {
                     let colour = if is_selected { palette.accent } else { palette.weak.gamma_multiply(0.75) };
                     ui.painter().text(
-                        pos2(left - 10.0, rect.center().y),
+                        pos2(left - badges - 10.0, rect.center().y),
                         Align2::RIGHT_CENTER,
                         number,
                         theme::code_font(),
@@ -157,6 +173,14 @@ impl CodeView {
                 }
                 if let Some(colour) = decoration.bar {
                     ui.painter().vline(left - 5.0, rect.y_range(), Stroke::new(2.0, colour));
+                }
+                if let Some(badge) = &decoration.badge {
+                    let area = Rect::from_x_y_ranges(left - badges - 5.0..=left - 7.0, rect.y_range());
+                    events.badge_clicked = events.badge_clicked.or(badge.show(ui, area, id).then_some(index));
+                }
+                if let Some((icon, colour)) = decoration.icon {
+                    let centre = pos2(left - FOLD_WIDTH / 2.0, rect.center().y);
+                    ui.painter().text(centre, Align2::CENTER_CENTER, icon, theme::text_font(), colour);
                 }
                 if let Some(is_open) = decoration.is_open {
                     let handle = Rect::from_x_y_ranges(left - FOLD_WIDTH..=left, rect.y_range());
@@ -189,6 +213,28 @@ impl CodeView {
             ui.ctx().request_repaint();
         }
         events
+    }
+}
+
+impl Badge {
+    /// Returns whether it was clicked.
+    fn show(&self, ui: &Ui, area: Rect, row: egui::Id) -> bool {
+        let (palette, bar) = (theme::palette(ui), area.shrink2(vec2(0.0, 2.0)));
+        ui.painter().rect_filled(
+            bar,
+            3.0,
+            palette.panel.lerp_to_gamma(palette.warning, 0.04 + 0.24 * self.share),
+        );
+        let text = match self.value {
+            0..1000 => self.value.to_string(),
+            _ => format!("{}k", self.value / 1000),
+        };
+        let colour = palette.weak.lerp_to_gamma(palette.warning, 0.35 + 0.65 * self.share);
+        let font = egui::FontId::monospace(10.0);
+        ui.painter().text(bar.right_center() - vec2(3.0, 0.0), Align2::RIGHT_CENTER, text, font, colour);
+        let response = ui.interact(area, row.with("badge"), Sense::CLICK);
+        response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, &self.description));
+        response.on_hover_text(&self.description).clicked()
     }
 }
 

@@ -7,15 +7,18 @@ use egui::{Button, Color32, Frame, Label, Margin, Response, RichText, Sense, Ui,
 use shaderscope_inspect::Choice;
 use shaderscope_inspect::Diagnostic;
 
-pub(crate) use code_view::{CodeView, Line, Mark, Target};
+pub(crate) use code_view::{BADGE_WIDTH, Badge, CodeView, Line, Mark, Target};
 pub(crate) use folds::Folds;
 
 use crate::command::{Action, Command};
 use crate::{icons, theme};
 
 pub(crate) fn icon_toggle(ui: &mut Ui, icon: &str, label: &str, is_on: bool) -> Response {
-    let response =
-        ui.add(Button::selectable(is_on, RichText::new(icon).size(14.0)).min_size(vec2(22.0, 20.0)));
+    toggle(ui, RichText::new(icon).size(14.0), label, is_on)
+}
+
+pub(crate) fn toggle(ui: &mut Ui, face: RichText, label: &str, is_on: bool) -> Response {
+    let response = ui.add(Button::selectable(is_on, face).min_size(vec2(22.0, 20.0)));
     response.widget_info(|| WidgetInfo::selected(egui::Role::Button, ui.is_enabled(), is_on, label));
     response.on_hover_text(label)
 }
@@ -24,12 +27,17 @@ pub(crate) fn icon_button(ui: &mut Ui, icon: &str, label: &str) -> Response {
     icon_toggle(ui, icon, label, false)
 }
 
+fn with_keys(response: Response, action: Action) -> Option<Command> {
+    let keys = action.shortcut().map(|shortcut| response.ctx.format_shortcut(&shortcut)).unwrap_or_default();
+    response.on_hover_text(RichText::new(keys).weak()).clicked().then_some(Command::Do(action))
+}
+
 pub(crate) fn action_button(ui: &mut Ui, icon: &str, action: Action) -> Option<Command> {
-    let keys = action.shortcut().map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default();
-    icon_button(ui, icon, action.label())
-        .on_hover_text(RichText::new(keys).weak())
-        .clicked()
-        .then_some(Command::Do(action))
+    with_keys(icon_button(ui, icon, action.label()), action)
+}
+
+pub(crate) fn action_toggle(ui: &mut Ui, word: &str, action: Action, is_on: bool) -> Option<Command> {
+    with_keys(toggle(ui, word.into(), action.label(), is_on), action)
 }
 
 /// Says why a pane is empty, and what to do about it.

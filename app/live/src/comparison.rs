@@ -1,0 +1,171 @@
+//! Draws an earlier revision beside the current one, with the same inputs, to compare pictures and GPU time.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use shaderscope_gpu::{Difference, Gpu, Picture, Runner};
+use shaderscope_inspect::diff::Change;
+use shaderscope_inspect::{Diagnostic, Files, Inspection};
+
+use crate::derived::are_the_same;
+use crate::{Job, Shown};
+
+/// How many frames of each are timed.
+const SAMPLES: usize = 15;
+/// How long a still picture is redrawn to get them.
+const TIMING_BUDGET: Duration = Duration::from_millis(1500);
+
+#[derive(Clone)]
+pub struct Baseline {
+    /// Takes the place of the job's first shader.
+    pub shader: Arc<Inspection>,
+    pub wants_difference: bool,
+}
+
+impl PartialEq for Baseline {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.shader, &other.shader) && self.wants_difference == other.wants_difference
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Timing {
+    pub median: Change<Duration>,
+    pub frames: usize,
+}
+
+#[derive(Clone)]
+pub struct Comparison {
+    /// Absent unless it was asked for, and both revisions give a picture of one size and kind.
+    pub difference: Option<Difference>,
+    /// Absent until a second frame has run, and where the adapter has no timestamps.
+    pub timing: Option<Timing>,
+}
+
+pub struct Compared {
+    pub job: Job,
+    pub result: Result<Comparison, Diagnostic>,
+}
+
+/// What a comparison needs of a frame.
+pub(crate) struct Sample {
+    picture: Option<Arc<Picture>>,
+    gpu_time: Option<Duration>,
+    has_state: bool,
+    frames: u32,
+}
+
+impl Sample {
+    pub(crate) fn of(shown: &Shown) -> Self {
+        let (has_state, frames) = (shown.setup.has_state, shown.setup.frames);
+        Self { picture: shown.picture.clone(), gpu_time: shown.gpu_time, has_state, frames }
+    }
+
+    /// `None` if it was interrupted.
+    fn draw(
+        runner: &mut Runner,
+        job: &Job,
+        is_outdated: &dyn Fn() -> bool,
+    ) -> Result<Option<Self>, Diagnostic> {
+        let Some(frame) = runner.frame(job.moment, is_outdated)? else { return Ok(None) };
+        let setup = runner.setup()?;
+        let (picture, gpu_time) = (frame.picture.map(Arc::new), frame.gpu_time);
+        Ok(Some(Self { picture, gpu_time, has_state: setup.has_state, frames: setup.frames }))
+    }
+}
+
+/// What the preview's thread lends to a comparison.
+pub(crate) struct Turn<'a> {
+    pub(crate) job: &'a Job,
+    pub(crate) baseline: &'a Baseline,
+    pub(crate) current: &'a mut Runner,
+    pub(crate) is_outdated: &'a dyn Fn() -> bool,
+}
+
+pub(crate) struct Comparer {
+    runner: Runner,
+    /// The job that `times` hold for.
+    timed: Option<Job>,
+    times: Vec<Change<Duration>>,
+}
+
+impl Comparer {
+    pub(crate) fn new(gpu: Gpu) -> Self {
+        Self { runner: Runner::new(gpu), timed: None, times: Vec::new() }
+    }
+
+    /// `None` if there is nothing new to say.
+    pub(crate) fn compare(
+        &mut self,
+        Turn { job, baseline, current, is_outdated }: &mut Turn,
+        mut new: Sample,
+        files: &dyn Files,
+    ) -> Result<Option<Comparison>, Diagnostic> {
+        let is_the_same_work = self.timed.replace(job.clone()).is_some_and(|timed| {
+            are_the_same(&timed.shaders, &job.shaders)
+                && timed.baseline.is_some_and(|timed| Arc::ptr_eq(&timed.shader, &baseline.shader))
+                && (timed.moment.size, &timed.scene) == (job.moment.size, &job.scene)
+        });
+        if !is_the_same_work {
+            self.times.clear();
+        } else if self.times.len() >= SAMPLES && !baseline.wants_difference {
+            return Ok(Some(Comparison { difference: None, timing: self.timing() }));
+        }
+        let shaders: Vec<_> = std::iter::once(&baseline.shader).chain(&job.shaders[1..]).cloned().collect();
+        self.runner.prepare(&shaders, &job.scene, job.moment, files)?;
+        let Some(mut old) = Sample::draw(&mut self.runner, job, is_outdated)? else { return Ok(None) };
+        // Two simulations are only comparable after the same number of frames.
+        if baseline.wants_difference && old.has_state && old.frames != new.frames {
+            for (runner, shaders, sample) in
+                [(&mut self.runner, &shaders, &mut old), (current, &job.shaders, &mut new)]
+            {
+                runner.rewind();
+                runner.prepare(shaders, &job.scene, job.moment, files)?;
+                let Some(first) = Sample::draw(runner, job, is_outdated)? else { return Ok(None) };
+                *sample = first;
+            }
+        }
+        // A first frame includes the driver's compiling.
+        if is_the_same_work {
+            self.record(&old, &new);
+        }
+        let pictures = old.picture.zip(new.picture).filter(|_| baseline.wants_difference);
+        let difference = pictures.and_then(|(old, new)| Difference::between(&old, &new));
+        Ok(Some(Comparison { difference, timing: self.timing() }))
+    }
+
+    /// A still picture gets no more frames by itself, so they are drawn here, until other work arrives.
+    pub(crate) fn time_a_still(
+        &mut self,
+        turn: &mut Turn,
+        is_wanted_elsewhere: &dyn Fn() -> bool,
+    ) -> Option<Timing> {
+        let is_still = |runner: &Runner| runner.setup().is_ok_and(|setup| !setup.has_state);
+        if self.times.len() >= SAMPLES || !is_still(&self.runner) || !is_still(turn.current) {
+            return None;
+        }
+        let started = Instant::now();
+        while self.times.len() < SAMPLES && started.elapsed() < TIMING_BUDGET && !is_wanted_elsewhere() {
+            let old = Sample::draw(&mut self.runner, turn.job, is_wanted_elsewhere).ok()??;
+            let new = Sample::draw(turn.current, turn.job, is_wanted_elsewhere).ok()??;
+            old.gpu_time?;
+            self.record(&old, &new);
+        }
+        self.timing()
+    }
+
+    fn record(&mut self, old: &Sample, new: &Sample) {
+        let times = old.gpu_time.zip(new.gpu_time).filter(|_| self.times.len() < SAMPLES);
+        self.times.extend(times.map(|(old, new)| Change { old, new }));
+    }
+
+    fn timing(&self) -> Option<Timing> {
+        let median = |pick: fn(&Change<Duration>) -> Duration| {
+            let mut times: Vec<_> = self.times.iter().map(pick).collect();
+            times.sort_unstable();
+            times.get(times.len() / 2).copied()
+        };
+        let median = Change { old: median(|time| time.old)?, new: median(|time| time.new)? };
+        Some(Timing { median, frames: self.times.len() })
+    }
+}

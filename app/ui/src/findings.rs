@@ -1,0 +1,67 @@
+//! The analyses of one shader that are worked out off the window's thread, when a pane first shows them.
+
+use std::sync::Arc;
+
+use egui::Ui;
+use shaderscope_inspect::cost::{self, Cost, Counts};
+use shaderscope_inspect::diff::{Change, Diff, DiffRow};
+use shaderscope_inspect::interface::{Interface, ReportLine};
+use shaderscope_inspect::memory::{self, Layout};
+use shaderscope_inspect::spirv::Listing;
+use shaderscope_inspect::{Inspection, Missing};
+use shaderscope_live::{Derived, Finding};
+
+pub(crate) struct Changes {
+    pub(crate) diff: Diff,
+    pub(crate) rows: Vec<DiffRow>,
+}
+
+pub(crate) struct Findings {
+    pub(crate) memory: Derived<Vec<Layout>>,
+    pub(crate) interface: Derived<Vec<ReportLine>>,
+    pub(crate) cost: Derived<Cost>,
+    /// These two take the earlier revision first.
+    pub(crate) totals: Derived<Change<Counts>, 2>,
+    pub(crate) changes: Derived<Changes, 2>,
+}
+
+pub(crate) fn listings([old, new]: &[Arc<Inspection>; 2]) -> Result<Change<&Listing>, Missing> {
+    Ok(Change { old: old.listing().map_err(Missing::clone)?, new: new.listing().map_err(Missing::clone)? })
+}
+
+impl Default for Findings {
+    fn default() -> Self {
+        Self {
+            memory: Derived::new(|[shader]| memory::layouts(shader)),
+            interface: Derived::new(|[shader]| Ok(Interface::new(shader)?.report())),
+            cost: Derived::new(|[shader]| Cost::new(shader)),
+            totals: Derived::new(|revisions| {
+                let Change { old, new } = listings(revisions)?;
+                Ok(Change { old: cost::total(old), new: cost::total(new) })
+            }),
+            changes: Derived::new(|revisions| {
+                let Change { old, new } = listings(revisions)?;
+                let diff = Diff::new(old, new);
+                Ok(Changes { rows: diff.rows(), diff })
+            }),
+        }
+    }
+}
+
+/// May be for an earlier revision, which lets a pane keep its place until the next is ready.
+pub(crate) fn latest<T: Send + Sync + 'static, const N: usize>(
+    ui: &Ui,
+    derived: &Derived<T, N>,
+    inputs: &[Arc<Inspection>; N],
+) -> Option<Arc<Finding<T, N>>> {
+    let context = ui.ctx().clone();
+    derived.get(inputs.clone(), move || context.request_repaint())
+}
+
+pub(crate) fn current<T: Send + Sync + 'static, const N: usize>(
+    ui: &Ui,
+    derived: &Derived<T, N>,
+    inputs: &[Arc<Inspection>; N],
+) -> Option<Arc<Finding<T, N>>> {
+    latest(ui, derived, inputs).filter(|finding| finding.is_for(inputs))
+}
