@@ -158,8 +158,10 @@ fn a_stage_without_ir_still_has_layouts() {
     assert_eq!(column(&push, "offset"), json!([0, 16]));
 }
 
-/// A byte's offset in the shader, and the way to that byte in the host's struct.
-const PLACES: [(&str, &[(&str, &str, usize)]); 4] = [
+/// A host struct, the way to a value in it, and that value's offset in the shader.
+type Place = (&'static str, &'static str, usize);
+
+const PLACES: [(&str, &[Place]); 4] = [
     (
         "blocks.frag",
         &[
@@ -258,8 +260,7 @@ fn rustc_puts_each_value_where_the_shader_has_it() {
 fn a_c_compiler_does_too() {
     let folder = every_language();
     for (file, places) in PLACES {
-        let print =
-            |(ty, path, _): &(&str, &str, usize)| format!("printf(\"%zu\\n\", offsetof({ty}, {path}));\n");
+        let print = |(ty, path, _): &Place| format!("printf(\"%zu\\n\", offsetof({ty}, {path}));\n");
         let body: String = places.iter().map(print).collect();
         let structs = folder.text(&format!("analyze {file} --structs c"));
         folder.write(
