@@ -57,3 +57,34 @@ fn a_save_is_compared_with_the_previous_or_the_pinned_revision() {
     window.find("No pixel differs from the pinned revision");
     window.find("Same instruction count since the pin");
 }
+
+#[test]
+fn two_simulations_are_compared_after_the_same_number_of_frames() {
+    let life = include_str!("../assets/examples/life.wgsl");
+    let folder = Folder::with(life);
+    let mut window = Window::open(vec![folder.path("shader.wgsl")]);
+    window.find("Picture");
+    window.click("Play or pause");
+    folder.write("shader.wgsl", format!("{life}\nfn added() {{}}"));
+    window.find("Same instruction count");
+    (0..3).for_each(|_| window.click("Step one frame"));
+    window.click("Difference between the pictures");
+    window.find("No pixel differs from the previous revision");
+}
+
+#[test]
+fn a_compute_shader_is_timed_too() {
+    let shader = |step: u32| {
+        format!(
+            "@group(0) @binding(0) var<storage, read_write> total: u32;
+            @compute @workgroup_size(1) fn add() {{ total += {step}u; }}"
+        )
+    };
+    let folder = Folder::with(&shader(4001));
+    let mut window = Window::open(vec![folder.path("shader.wgsl")]);
+    window.click("Changes");
+    window.find("No earlier revision");
+    folder.write("shader.wgsl", shader(7003));
+    window.find("median of 15 frames");
+    window.find("Changes: + ");
+}

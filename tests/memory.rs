@@ -22,6 +22,7 @@ void main() { colour = only * wide.gain * tight.steps[1] * dense.lead * push.lat
 const HLSL: &str =
     "cbuffer Look : register(b0) { float gain; float3 tint; float2 shift; float3 wrapped; float4x3 bones; }
 cbuffer Placed : register(b1) { float last : packoffset(c2.y); float2 first : packoffset(c0.z); }
+cbuffer Crowded { float4x4 under : packoffset(c0); float over : packoffset(c1); float beyond : packoffset(c4); }
 float4 main() : SV_Target { return float4(tint * gain, last); }";
 
 const WGSL: &str = "enable f16;
@@ -140,7 +141,11 @@ fn hlsl_packs_vectors_into_registers() {
 
 #[test]
 fn a_layout_that_browsers_see_differently_says_so() {
-    let folder = Folder::with("struct Inner { @align(16) a: f32 } struct Outer { b: f32, inner: Inner }");
+    let folder = Folder::with(
+        "struct Inner { @align(16) a: f32 } struct Outer { b: f32, inner: Inner }
+        @group(0) @binding(0) var<uniform> bare: vec3f;",
+    );
+    assert_eq!(layout(&folder, "shader.wgsl", "bare")["caution"], Value::Null);
     let [inner, outer] = ["Inner", "Outer"].map(|name| layout(&folder, "shader.wgsl", name));
     assert_eq!(
         json!([inner["align"], inner["caution"], column(&outer, "offset")]),
@@ -154,8 +159,10 @@ fn a_stage_without_ir_still_has_layouts() {
     let source = "#version 450\nlayout(points) in; layout(points, max_vertices = 1) out;
         layout(binding = 0) uniform Push { float by; vec3 along; };
         void main() { gl_Position = vec4(along, by); EmitVertex(); }";
-    let push = layout(&Folder::new().and("push.geom", source), "push.geom", "Push");
-    assert_eq!(column(&push, "offset"), json!([0, 16]));
+    let folder = Folder::new().and("push.geom", source);
+    assert_eq!(column(&layout(&folder, "push.geom", "Push"), "offset"), json!([0, 16]));
+    let whole = folder.output("analyze push.geom");
+    assert!(whole.status.code() == Some(1) && whole.stdout.starts_with(b"Push  32 bytes"), "{whole:?}");
 }
 
 /// A host struct, the way to a value in it, and that value's offset in the shader.
@@ -187,6 +194,7 @@ const PLACES: [(&str, &[Place]); 4] = [
             ("Look", "wrapped[0]", 32),
             ("Look", "bones[2][3]", 92),
             ("Placed", "last", 36),
+            ("Crowded", "beyond", 64),
         ],
     ),
     (

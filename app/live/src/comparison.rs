@@ -22,6 +22,12 @@ pub struct Baseline {
     pub wants_difference: bool,
 }
 
+impl Baseline {
+    fn pipeline(&self, job: &Job) -> Vec<Arc<Inspection>> {
+        std::iter::once(&self.shader).chain(job.shaders.iter().skip(1)).cloned().collect()
+    }
+}
+
 impl PartialEq for Baseline {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.shader, &other.shader) && self.wants_difference == other.wants_difference
@@ -51,26 +57,29 @@ pub struct Compared {
 pub(crate) struct Sample {
     picture: Option<Arc<Picture>>,
     gpu_time: Option<Duration>,
-    has_state: bool,
+    is_animated: bool,
     frames: u32,
 }
 
 impl Sample {
     pub(crate) fn of(shown: &Shown) -> Self {
-        let (has_state, frames) = (shown.setup.has_state, shown.setup.frames);
-        Self { picture: shown.picture.clone(), gpu_time: shown.gpu_time, has_state, frames }
+        let (is_animated, frames) = (shown.setup.is_animated, shown.setup.frames);
+        Self { picture: shown.picture.clone(), gpu_time: shown.gpu_time, is_animated, frames }
     }
 
     /// `None` if it was interrupted.
     fn draw(
         runner: &mut Runner,
+        shaders: &[Arc<Inspection>],
         job: &Job,
+        files: &dyn Files,
         is_outdated: &dyn Fn() -> bool,
     ) -> Result<Option<Self>, Diagnostic> {
+        runner.prepare(shaders, &job.scene, job.moment, files)?;
         let Some(frame) = runner.frame(job.moment, is_outdated)? else { return Ok(None) };
         let setup = runner.setup()?;
         let (picture, gpu_time) = (frame.picture.map(Arc::new), frame.gpu_time);
-        Ok(Some(Self { picture, gpu_time, has_state: setup.has_state, frames: setup.frames }))
+        Ok(Some(Self { picture, gpu_time, is_animated: setup.is_animated, frames: setup.frames }))
     }
 }
 
@@ -111,17 +120,19 @@ impl Comparer {
         } else if self.times.len() >= SAMPLES && !baseline.wants_difference {
             return Ok(Some(Comparison { difference: None, timing: self.timing() }));
         }
-        let shaders: Vec<_> = std::iter::once(&baseline.shader).chain(&job.shaders[1..]).cloned().collect();
-        self.runner.prepare(&shaders, &job.scene, job.moment, files)?;
-        let Some(mut old) = Sample::draw(&mut self.runner, job, is_outdated)? else { return Ok(None) };
-        // Two simulations are only comparable after the same number of frames.
-        if baseline.wants_difference && old.has_state && old.frames != new.frames {
+        let shaders = baseline.pipeline(job);
+        let Some(mut old) = Sample::draw(&mut self.runner, &shaders, job, files, is_outdated)? else {
+            return Ok(None);
+        };
+        // Simulations and frame counters are only comparable after the same number of frames.
+        if baseline.wants_difference && old.is_animated && old.frames != new.frames {
             for (runner, shaders, sample) in
                 [(&mut self.runner, &shaders, &mut old), (current, &job.shaders, &mut new)]
             {
                 runner.rewind();
-                runner.prepare(shaders, &job.scene, job.moment, files)?;
-                let Some(first) = Sample::draw(runner, job, is_outdated)? else { return Ok(None) };
+                let Some(first) = Sample::draw(runner, shaders, job, files, is_outdated)? else {
+                    return Ok(None);
+                };
                 *sample = first;
             }
         }
@@ -138,16 +149,18 @@ impl Comparer {
     pub(crate) fn time_a_still(
         &mut self,
         turn: &mut Turn,
-        is_wanted_elsewhere: &dyn Fn() -> bool,
+        files: &dyn Files,
+        has_mail: &dyn Fn() -> bool,
     ) -> Option<Timing> {
-        let is_still = |runner: &Runner| runner.setup().is_ok_and(|setup| !setup.has_state);
-        if self.times.len() >= SAMPLES || !is_still(&self.runner) || !is_still(turn.current) {
+        let can_repeat =
+            |runner: &Runner| runner.setup().is_ok_and(|setup| !setup.has_state || !setup.is_animated);
+        if self.times.len() >= SAMPLES || !can_repeat(&self.runner) || !can_repeat(turn.current) {
             return None;
         }
-        let started = Instant::now();
-        while self.times.len() < SAMPLES && started.elapsed() < TIMING_BUDGET && !is_wanted_elsewhere() {
-            let old = Sample::draw(&mut self.runner, turn.job, is_wanted_elsewhere).ok()??;
-            let new = Sample::draw(turn.current, turn.job, is_wanted_elsewhere).ok()??;
+        let (job, shaders, started) = (turn.job, turn.baseline.pipeline(turn.job), Instant::now());
+        while self.times.len() < SAMPLES && started.elapsed() < TIMING_BUDGET && !has_mail() {
+            let old = Sample::draw(&mut self.runner, &shaders, job, files, has_mail).ok()??;
+            let new = Sample::draw(turn.current, &job.shaders, job, files, has_mail).ok()??;
             old.gpu_time?;
             self.record(&old, &new);
         }

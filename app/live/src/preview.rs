@@ -180,7 +180,9 @@ impl Worker {
         let mut send = |result| report(Compared { job: job.clone(), result });
         send(result.clone());
         if let Ok(comparison) = result
-            && let timing @ Some(_) = comparer.time_a_still(&mut turn, &|| self.shared.has_mail())
+            && let (timing @ Some(_), _) = self
+                .watch
+                .reading(|files| comparer.time_a_still(&mut turn, files, &|| self.shared.has_mail()))
         {
             send(Ok(Comparison { timing, ..comparison }));
         }

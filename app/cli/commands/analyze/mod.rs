@@ -51,6 +51,17 @@ fn write(inspection: &Inspection, arguments: &Analyze, out: &mut impl Write) -> 
         return Ok(out.write_all(memory::host_code(&memory::layouts(inspection)?, language).as_bytes())?);
     }
 
+    // A stage that naga cannot read still has the parts that come from the binary.
+    if let Err(missing) = ir()
+        && arguments.only.is_empty()
+        && !arguments.json
+        && let Ok(cost) = Cost::new(inspection)
+    {
+        memory::layouts(inspection)?.iter().try_for_each(|layout| memory_map::print(layout, out))?;
+        print_cost(&cost, out)?;
+        out.flush()?;
+        return Err(missing.into());
+    }
     let wants = |part| arguments.only.is_empty() || arguments.only.contains(&part);
     let tables = wants(Part::Tables).then(ir).transpose()?;
     let layouts = wants(Part::Memory).then(|| memory::layouts(inspection)).transpose()?;

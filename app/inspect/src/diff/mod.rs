@@ -14,8 +14,8 @@ use crate::cost::{self, Counts, FunctionCost};
 use crate::spirv::{Fingerprint, Fingerprints, Listing, Structure, mix};
 use align::Pairs;
 
-/// After this the search settles for a diff that is true but may not be the shortest.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// After this long on one function, the search settles for a diff that is true but may not be the shortest.
+const PATIENCE: Duration = Duration::from_secs(3);
 
 choices! {
     Status { Added = "added", Removed = "removed", Changed = "changed", Same = "same" }
@@ -33,6 +33,9 @@ pub enum Edit {
 pub struct Edits {
     pub added: usize,
     pub removed: usize,
+    /// The search ran out of time, so fewer edits may do.
+    #[serde(rename = "rough")]
+    pub is_rough: bool,
     #[serde(skip)]
     list: Vec<Edit>,
 }
@@ -81,7 +84,7 @@ impl Edits {
         }
         remove_from(usize::MAX, &mut list);
         let added = pairs.old_of_new.iter().filter(|partner| partner.is_none()).count();
-        Self { added, removed: list.len() - new.len(), list }
+        Self { added, removed: list.len() - new.len(), is_rough: false, list }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -105,7 +108,6 @@ fn pair_functions(old: &Structure, new: &Structure) -> Pairs {
 
 impl Diff {
     pub fn new(old: &Listing, new: &Listing) -> Self {
-        let deadline = Instant::now() + PATIENCE;
         let (old, new) = (Structure::new(old), Structure::new(new));
         let pairs = pair_functions(&old, &new);
         let present =
@@ -127,7 +129,9 @@ impl Diff {
         let (old, new) = (side(&old, |version| version.old), side(&new, |version| version.new));
         let compare = |version: &Change<Option<usize>>| {
             let (before, after) = (old.code(version.old), new.code(version.new));
-            let edits = Edits::new(&before, &after, &align::ordered(&before, &after, deadline));
+            let deadline = Instant::now() + PATIENCE;
+            let mut edits = Edits::new(&before, &after, &align::ordered(&before, &after, deadline));
+            edits.is_rough = Instant::now() > deadline;
             let (was, is) = (version.old.map(|at| &old.costs[at]), version.new.map(|at| &new.costs[at]));
             let counts = |pick: fn(&FunctionCost) -> Counts| Change {
                 old: was.map(pick).unwrap_or_default(),

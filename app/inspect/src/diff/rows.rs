@@ -41,8 +41,9 @@ fn write_counts(Change { old, new }: Change<Counts>, row: &mut Row) {
     }
 }
 
-fn write_edits(Edits { added, removed, .. }: &Edits, status: Status, row: &mut Row) {
-    row.push_display(Role::Comment, format_args!("  {} +{added} -{removed}", status.name()));
+fn write_edits(Edits { added, removed, is_rough, .. }: &Edits, status: Status, row: &mut Row) {
+    let bound = if *is_rough { ", at most" } else { "" };
+    row.push_display(Role::Comment, format_args!("  {}{bound} +{added} -{removed}", status.name()));
 }
 
 impl Diff {

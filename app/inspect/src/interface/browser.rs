@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::bindings::element;
 use super::features::{Need, OnTheWeb};
 use super::{BindingUse, Entry, Resource, Shader, Varying};
-use crate::{Choice, TextRange, choices};
+use crate::{Choice, Location, choices};
 
 choices! {
     Hindrance {
@@ -19,8 +19,7 @@ choices! {
 pub struct Obstacle {
     pub kind: Hindrance,
     pub message: String,
-    #[serde(skip)]
-    pub range: Option<TextRange>,
+    pub span: Option<Location>,
 }
 
 struct Finder<'a> {
@@ -46,7 +45,7 @@ pub(super) fn obstacles(shader: &Shader, entry: &Entry, stage: ShaderStage, need
 
 impl Finder<'_> {
     fn add(&mut self, kind: Hindrance, message: String) {
-        let obstacle = Obstacle { kind, message, range: None };
+        let obstacle = Obstacle { kind, message, span: None };
         self.found.extend((!self.found.contains(&obstacle)).then_some(obstacle));
     }
 
@@ -58,13 +57,12 @@ impl Finder<'_> {
 
     /// One error anywhere makes a browser refuse the whole module.
     fn uniformity(&mut self) {
-        let inspection = self.shader.inspection;
         let is_wgsl = self.shader.is_wgsl();
         let findings = self.shader.uniformity.iter();
         self.found.extend(findings.filter(|found| found.is_error() || !is_wgsl).map(|found| Obstacle {
             kind: Hindrance::Uniformity,
             message: found.message.lines().next().unwrap_or_default().to_owned(),
-            range: found.location.as_ref().and_then(|location| inspection.sources.range_of(location)),
+            span: found.location.clone(),
         }));
     }
 

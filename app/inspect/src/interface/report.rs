@@ -2,14 +2,14 @@
 
 use super::{BindingUse, Entry, Hindrance, Interface, Unused, Varying, Workgroup};
 use crate::ir::Node;
-use crate::{Choice, Role, Row, TextRange};
+use crate::{Choice, Location, Role, Row};
 
 #[derive(Default)]
 pub struct ReportLine {
     pub row: Row,
     /// What a click selects, where it is not on a link.
     pub node: Option<Node>,
-    pub range: Option<TextRange>,
+    pub location: Option<Location>,
     pub is_warning: bool,
 }
 
@@ -74,8 +74,9 @@ impl Report {
         }
         for obstacle in &entry.browser {
             let line = self.line("browser", None);
-            (line.range, line.is_warning) = (obstacle.range, obstacle.kind != Hindrance::Language);
+            line.is_warning = obstacle.kind != Hindrance::Language;
             line.row.push(Role::Plain, &obstacle.message);
+            line.end_with(&obstacle.span);
         }
     }
 
@@ -129,14 +130,21 @@ impl Report {
 
     fn unused(&mut self, unused: &Unused) {
         let line = self.line(unused.kind.name(), unused.node);
-        line.range = unused.range;
+
         line.row.push(Role::Name, &unused.name);
         if let Some(function) = &unused.function {
             line.row.push(Role::Comment, "  never read in ").push(Role::Function, function);
         }
-        if let Some(span) = &unused.span {
-            let file = span.source.path.file_name().unwrap_or_default().display();
-            line.row.push_display(Role::Comment, format_args!("  {file}:{}", span.start()));
+        line.end_with(&unused.span);
+    }
+}
+
+impl ReportLine {
+    fn end_with(&mut self, location: &Option<Location>) {
+        self.location.clone_from(location);
+        if let Some(location) = location {
+            let file = location.source.path.file_name().unwrap_or_default().display();
+            self.row.push_display(Role::Comment, format_args!("  {file}:{}", location.start()));
         }
     }
 }

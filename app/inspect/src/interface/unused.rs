@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Shader;
 use super::bindings::{self, Resource};
 use crate::ir::{self, FunctionId, Node, walk};
-use crate::{Home, Location, TextRange, choices};
+use crate::{Home, Location, choices};
 
 choices! {
     Declaration { Binding = "binding", Function = "function", Variable = "variable" }
@@ -22,8 +22,6 @@ pub struct Unused {
     pub span: Option<Location>,
     #[serde(skip)]
     pub node: Option<Node>,
-    #[serde(skip)]
-    pub range: Option<TextRange>,
 }
 
 pub(super) fn find(shader: &Shader) -> Vec<Unused> {
@@ -31,14 +29,7 @@ pub(super) fn find(shader: &Shader) -> Vec<Unused> {
     let (module, names) = (&ir.module, ir.names());
     let declared = |kind, name, node: Node| {
         let function = node.function().filter(|_| kind == Declaration::Variable).map(|id| names.function(id));
-        Unused {
-            kind,
-            name,
-            function,
-            span: inspection.locate(node),
-            node: Some(node),
-            range: inspection.range(node),
-        }
+        Unused { kind, name, function, span: inspection.locate(node), node: Some(node) }
     };
     let mut unused = Vec::new();
     // In a library, everything is for another file to use.
@@ -63,7 +54,7 @@ pub(super) fn find(shader: &Shader) -> Vec<Unused> {
     }
     // What a compiler added for itself has no place in the source.
     let has_source = shader.binary.is_none() || inspection.ast.is_ok();
-    unused.retain(|found| found.function.is_none() || found.span.is_some() || !has_source);
+    unused.retain(|found| found.kind != Declaration::Variable || found.span.is_some() || !has_source);
     unused
 }
 
@@ -96,7 +87,6 @@ fn dropped_functions(shader: &Shader) -> Vec<Unused> {
             function: None,
             span: row.range.and_then(|range| inspection.sources.locate(range)),
             node: None,
-            range: row.range,
         })
     });
     dropped.collect()

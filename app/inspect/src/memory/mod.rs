@@ -60,7 +60,7 @@ pub(crate) trait Types {
 /// Each buffer's, followed by those of the structs in it, and then those of any other structs.
 pub fn layouts(inspection: &Inspection) -> Result<Vec<Layout>, Missing> {
     if let Some(listing) = inspection.given_listing() {
-        return Ok(gather(inspection, Blocks::new(Structure::new(listing))));
+        return Ok(gather(inspection, Blocks::new(Structure::new(listing), inspection.ir.as_ref().ok())));
     }
     let ir = inspection.ir.as_ref().map_err(Missing::clone)?;
     Ok(gather(inspection, from_ir::IrTypes::new(inspection, ir)))
@@ -155,7 +155,8 @@ impl Layout {
 
     /// naga overlooks a struct's `@align` when it places that struct in another, and browsers do not.
     pub fn caution(&self) -> Option<String> {
-        let members = self.shape.members.iter().filter(|_| self.rules == Rules::Wgsl);
+        let is_struct = |member: &&Member| matches!(member.shape.innermost(), Shape::Struct(_));
+        let members = self.shape.members.iter().filter(|_| self.rules == Rules::Wgsl).filter(is_struct);
         let mut aligns = members.map(|member| (member, self.rules.align(&member.shape)));
         let largest = aligns.clone().map(|(_, align)| align).max()?;
         let what = match aligns.find(|(member, align)| member.offset % align != 0) {

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Structure;
 use super::binary::Instruction;
+use crate::ir::{Ir, Node};
 use crate::memory::{Array, Buffer, Matrix, Member, Root, Rules, Scalar, Shape, Space, Struct, Types};
 
 /// SPIR-V's own limit on nested structs.
@@ -15,16 +16,27 @@ const DEEPEST: u32 = 255;
 
 pub(crate) struct Blocks<'a> {
     structure: Structure<'a>,
+    ir: Option<&'a Ir>,
     structs: FxHashMap<(u32, Rules), Option<Arc<Struct>>>,
 }
 
 impl<'a> Blocks<'a> {
-    pub(crate) fn new(structure: Structure<'a>) -> Self {
-        Self { structure, structs: FxHashMap::default() }
+    pub(crate) fn new(structure: Structure<'a>, ir: Option<&'a Ir>) -> Self {
+        Self { structure, ir, structs: FxHashMap::default() }
     }
 
     fn definition(&self, id: u32) -> Option<Instruction<'a>> {
         self.structure.listing.decoder.definition(id)
+    }
+
+    /// As the other panes name it, if naga could read the module.
+    fn name(&self, id: u32) -> Option<String> {
+        let listing = self.structure.listing;
+        let in_ir = || match listing.links(self.ir?).owner(listing.definition(id)? as usize)? {
+            node @ (Node::Type(_) | Node::Global(_)) => Some(self.ir?.names().node(node)),
+            _ => None,
+        };
+        in_ir().or_else(|| self.structure.name(id).map(str::to_owned))
     }
 
     fn root(&self, index: usize) -> Option<Root<u32>> {
@@ -49,7 +61,7 @@ impl<'a> Blocks<'a> {
             _ => return None,
         };
         let buffer = Buffer {
-            name: structure.name(id).or(structure.name(ty)).map_or_else(|| format!("%{id}"), str::to_owned),
+            name: self.name(id).or_else(|| self.name(ty)).unwrap_or_else(|| format!("%{id}")),
             space,
             group: decoration(id, Decoration::DescriptorSet),
             binding: decoration(id, Decoration::Binding),
@@ -122,7 +134,7 @@ impl<'a> Blocks<'a> {
             })
         };
         let members = (0..).zip(types).map(member).collect::<Option<_>>()?;
-        let name = self.structure.name(id).map_or_else(|| format!("struct_{id}"), str::to_owned);
+        let name = self.name(id).unwrap_or_else(|| format!("_struct_{id}"));
         let read = Some(Arc::new(rules.measure(name, members)));
         self.structs.insert((id, rules), read.clone());
         read

@@ -6,7 +6,7 @@ use egui::{Frame, Margin, RichText, Ui};
 use shaderscope_inspect::diff::{DiffRow, Edit};
 use shaderscope_inspect::spirv::IdStyle;
 use shaderscope_inspect::{Inspection, Selection};
-use shaderscope_live::Timing;
+use shaderscope_live::{Comparison, Timing};
 
 use super::{View, finding};
 use crate::command::{Action, Command};
@@ -47,11 +47,14 @@ impl ChangesPane {
             ui.horizontal(|ui| {
                 ui.weak(format!("Against the {} revision", document.baseline_name()));
                 let time = match &view.playback.comparison {
-                    Some(Ok(comparison)) => comparison.timing.map(describe),
+                    Some(Ok(Comparison { timing: Some(timing), .. })) => Some(describe(*timing)),
+                    Some(Ok(_)) if !view.playback.is_playing && view.playback.is_animated() => {
+                        Some("Play to compare GPU time".to_owned())
+                    }
                     Some(Err(cause)) => {
                         Some(format!("No GPU time: {}", cause.message.lines().next().unwrap_or_default()))
                     }
-                    None => None,
+                    _ => None,
                 };
                 time.map(|time| ui.add(egui::Label::new(RichText::new(time).strong()).truncate()))
             });

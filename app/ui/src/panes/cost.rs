@@ -1,5 +1,7 @@
 //! Static instruction counts, by function or by line.
 
+use std::sync::{Arc, Weak};
+
 use egui::{Frame, Margin, RichText, Ui, WidgetInfo};
 use shaderscope_inspect::analysis::Content;
 use shaderscope_inspect::cost::{self, Cost, CostTable, LineCost};
@@ -16,8 +18,9 @@ pub(super) struct CostPane {
     table: CostTable,
     sort: Option<Sort>,
     order: Vec<usize>,
-    /// The counts, by their address, and the choices that `order` is for.
-    ordered: Option<(usize, CostTable, Option<Sort>)>,
+    /// The revision and the choices that `order` is for.
+    revision: Weak<Inspection>,
+    choices: (CostTable, Option<Sort>),
 }
 
 pub(super) fn select_line(line: &LineCost) -> Selection {
@@ -37,16 +40,16 @@ impl CostPane {
         }
     }
 
-    fn put_in_order(&mut self, cost: &Cost) {
-        let wanted = (std::ptr::from_ref(cost).addr(), self.table, self.sort);
-        if self.ordered.replace(wanted) != Some(wanted) || self.order.len() != self.table.len(cost) {
+    fn put_in_order(&mut self, cost: &Cost, inspection: &Arc<Inspection>) {
+        if self.revision.as_ptr() != Arc::as_ptr(inspection) || self.choices != (self.table, self.sort) {
+            (self.revision, self.choices) = (Arc::downgrade(inspection), (self.table, self.sort));
             self.order = (0..self.table.len(cost)).collect();
             self.sort
                 .inspect(|sort| sort.apply(&mut self.order, |&row| self.table.cell(cost, row, sort.column)));
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View, cost: &Cost, inspection: &Inspection) {
+    pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View, cost: &Cost, inspection: &Arc<Inspection>) {
         let (which, palette) = (self.table, theme::palette(ui));
         if which.len(cost) == 0 {
             let detail = match which {
@@ -64,7 +67,7 @@ impl CostPane {
                 egui::Label::new(RichText::new(format!("{}{calls}", cost::CAVEAT)).small().weak()).truncate(),
             );
         });
-        self.put_in_order(cost);
+        self.put_in_order(cost, inspection);
         let selection = &view.document.selection;
         let is_selected = |row: usize| match which {
             CostTable::Functions => selection.instruction == Some(cost.functions[row].instruction),

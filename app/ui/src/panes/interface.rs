@@ -47,6 +47,6 @@ impl InterfacePane {
         };
         let select =
             node.map(|node| Command::Select(Selection::of_node(inspection, node), Some(Pane::Interface)));
-        view.commands.extend(select.or_else(|| inspection.sources.locate(line.range?).map(Command::GoTo)));
+        view.commands.extend(select.or_else(|| line.location.clone().map(Command::GoTo)));
     }
 }

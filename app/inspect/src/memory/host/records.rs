@@ -30,8 +30,18 @@ pub(super) struct Field {
     pub(super) ty: HostType,
     /// The type in the shader, if the host's does not say it all.
     pub(super) note: String,
-    /// The stride of an array of open length, whose elements are of type `ty` and follow the record.
-    pub(super) open_stride: Option<u64>,
+    pub(super) placing: Placing,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Placing {
+    Inside,
+    /// An array of open length, whose elements are of the field's type.
+    After {
+        stride: u64,
+    },
+    /// Explicit offsets put it on top of another field.
+    Overlapping,
 }
 
 pub(super) struct Record {
@@ -90,7 +100,13 @@ impl Records {
         match shape {
             Shape::Array(array @ Array { length: None, .. }) => {
                 let ty = self.element(array, &name);
-                fields.push(Field { name, offset, ty, note, open_stride: Some(array.stride) });
+                fields.push(Field {
+                    name,
+                    offset,
+                    ty,
+                    note,
+                    placing: Placing::After { stride: array.stride },
+                });
             }
             Shape::Struct(inner) if inner.size > room || inner.is_open_ended() => {
                 self.add_members(inner, &format!("{name}_"), offset, room, fields);
@@ -107,9 +123,13 @@ impl Records {
                 let (offset, room) = (offset.saturating_add(size), room.saturating_sub(size));
                 self.add(format!("{name}_last"), &array.element, offset, room, fields);
             }
-            _ => {
-                fields.push(Field { ty: self.of_shape(shape, &name), name, offset, note, open_stride: None })
-            }
+            _ => fields.push(Field {
+                ty: self.of_shape(shape, &name),
+                name,
+                offset,
+                note,
+                placing: Placing::Inside,
+            }),
         }
     }
 
@@ -147,7 +167,7 @@ impl Records {
     fn record(&mut self, wanted_name: &str, mut fields: Vec<Field>, size: u64) -> HostType {
         let mut scope = Scope::new(self.language);
         fields.iter_mut().for_each(|field| field.name = scope.declare(&field.name));
-        let sized = || fields.iter().filter(|field| field.open_stride.is_none());
+        let sized = || fields.iter().filter(|field| field.placing == Placing::Inside);
         let align = sized().map(|field| field.ty.align).max().unwrap_or(1);
         let is_packed =
             !size.is_multiple_of(align) || sized().any(|field| field.offset % field.ty.align != 0);
@@ -172,8 +192,13 @@ impl Records {
 
 fn with_padding(fields: Vec<Field>, size: u64, scope: &mut Scope) -> Vec<Field> {
     let (mut padded, mut end, mut holes) = (Vec::new(), 0, 0..);
-    for field in fields.into_iter().map(Some).chain([None]) {
+    for mut field in fields.into_iter().map(Some).chain([None]) {
         let start = field.as_ref().map_or(size, |field| field.offset);
+        if let Some(mut field) = field.take_if(|_| start < end) {
+            field.placing = Placing::Overlapping;
+            padded.push(field);
+            continue;
+        }
         if start > end {
             let base = Base::Scalar(Scalar { kind: naga::ScalarKind::Uint, width: 1 });
             padded.push(Field {
@@ -181,10 +206,10 @@ fn with_padding(fields: Vec<Field>, size: u64, scope: &mut Scope) -> Vec<Field> 
                 offset: end,
                 ty: HostType { base, lengths: vec![start - end], size: start - end, align: 1 },
                 note: String::new(),
-                open_stride: None,
+                placing: Placing::Inside,
             });
         }
-        let sized = field.as_ref().filter(|field| field.open_stride.is_none());
+        let sized = field.as_ref().filter(|field| field.placing == Placing::Inside);
         end = start.saturating_add(sized.map_or(0, |field| field.ty.size));
         padded.extend(field);
     }

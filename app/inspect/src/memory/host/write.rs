@@ -3,7 +3,7 @@
 use naga::ScalarKind;
 
 use super::HostLanguage;
-use super::records::{Base, Field, HostType, Record};
+use super::records::{Base, Field, HostType, Placing, Record};
 use crate::memory::Scalar;
 
 pub(super) fn write(records: &[Record], language: HostLanguage) -> String {
@@ -43,17 +43,18 @@ impl Writer<'_> {
         }
     }
 
-    fn field(&self, Field { name, offset, ty, note, open_stride }: &Field) -> String {
+    fn field(&self, Field { name, offset, ty, note, placing }: &Field) -> String {
         let declaration = self.declaration(name, ty);
         // A struct's name may hold anything, and must not end the comment or continue it.
         let note = note.replace(|letter: char| !letter.is_alphanumeric() && !"<>,_. ".contains(letter), "_");
         let note = if note.is_empty() { note } else { format!(": {note}") };
-        match (open_stride, self.language) {
-            (Some(stride), _) => {
+        match (placing, self.language) {
+            (Placing::Overlapping, _) => format!("    // At {offset}, on top of another: {declaration}\n"),
+            (Placing::After { stride }, _) => {
                 format!("    // From byte {offset} on, one every {stride} bytes: {declaration}\n")
             }
-            (None, HostLanguage::Rust) => format!("    pub {declaration}, // at {offset}{note}\n"),
-            (None, HostLanguage::C) => format!("    {declaration}; // at {offset}{note}\n"),
+            (Placing::Inside, HostLanguage::Rust) => format!("    pub {declaration}, // at {offset}{note}\n"),
+            (Placing::Inside, HostLanguage::C) => format!("    {declaration}; // at {offset}{note}\n"),
         }
     }
 
