@@ -30,7 +30,7 @@ fn main() -> ExitCode {
         Some(command) => on_a_deep_stack(command),
     };
     match result {
-        Ok(outcome) => outcome.into(),
+        Ok(outcome) => shaderscope_gpu::exit_code(outcome as u8),
         Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             output::complain(&format!("{error:#}"));

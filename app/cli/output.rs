@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
 use codespan_reporting::diagnostic::{self as codespan, Label};
@@ -29,12 +28,6 @@ pub(crate) enum Outcome {
 impl Outcome {
     pub(crate) fn of_failure(cause: &Diagnostic) -> Self {
         if matches!(cause.code, Code::Unreadable | Code::Input) { Self::WrongCall } else { Self::Failed }
-    }
-}
-
-impl From<Outcome> for ExitCode {
-    fn from(outcome: Outcome) -> Self {
-        Self::from(outcome as u8)
     }
 }
 

@@ -2,10 +2,11 @@
 //! libraries behind the commands, with one warm helper.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use shaderscope_gpu::{Moment, Mouse, Runner, Scene};
 use shaderscope_inspect::spirv::IdStyle;
-use shaderscope_inspect::{Code, Diagnostic, Disk, Home, Inspection, Options, Row, inspect};
+use shaderscope_inspect::{Code, Diagnostic, Disk, Home, Inspection, Options, Row, inspect, limits};
 
 use crate::Trial;
 use crate::tally::Verdict;
@@ -56,6 +57,7 @@ impl Trial<'_> {
 }
 
 fn draw(runner: &mut Runner, shader: &Arc<Inspection>, must_show: bool) -> Result<(), Diagnostic> {
+    runner.wait_at_most(if must_show { limits::DRIVER_TIME } else { Duration::from_secs(15) });
     let moment = Moment { size: [64, 36], time: 3.0, mouse: Mouse::default() };
     // Test files are no one's neighbours.
     runner.prepare(

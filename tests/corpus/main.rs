@@ -11,14 +11,16 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde_json::Value;
 use shaderscope_gpu::{Gpu, Runner};
-use shaderscope_inspect::{Disk, Language, guard, helper};
+use shaderscope_inspect::{Disk, Language, Stage, guard, helper};
 
 use tally::{Tally, Verdict};
 
 fn main() -> ExitCode {
     helper::use_program(env!("CARGO_BIN_EXE_shaderscope").into());
     let roots: Vec<_> = std::env::args_os().skip(1).map(PathBuf::from).collect();
-    let shaders = shaderscope_live::shaders_in(&roots, &Disk);
+    let mut shaders = shaderscope_live::shaders_in(&roots, &Disk);
+    // A driver that is stuck on one of glslang's tests keeps a core busy from then on, so those come last.
+    shaders.sort_by_key(|path| Stage::from_path(path).is_some());
     let accepted = accepted::accepted_by_tint(&roots);
     let (next, tally) = (AtomicUsize::new(0), Tally::default());
     std::thread::scope(|scope| {
@@ -27,6 +29,7 @@ fn main() -> ExitCode {
                 let mut runner = Runner::new(Gpu::open(None).expect("there is an adapter"));
                 while let Some(path) = shaders.get(next.fetch_add(1, Ordering::Relaxed)) {
                     let trial = Trial { path, tally: &tally };
+
                     match Language::from_path(path) {
                         Some(Language::Glsl | Language::Hlsl) => trial.in_process(&mut runner),
                         _ => trial.everything(accepted.contains(path)),
@@ -36,7 +39,7 @@ fn main() -> ExitCode {
             guard::compiler_thread("trials").spawn_scoped(scope, work).expect("a thread starts");
         }
     });
-    if tally.print() && !shaders.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    shaderscope_gpu::exit_code(u8::from(!tally.print() || shaders.is_empty()))
 }
 
 struct Trial<'a> {
@@ -144,8 +147,10 @@ impl Trial<'_> {
         let (ours, theirs) = (tokens(ours), tokens(&theirs.stdout));
         let difference =
             (0..ours.len().max(theirs.len())).find(|&index| ours.get(index) != theirs.get(index));
-        let describe = |index| {
-            Verdict::Broken(format!("{:?} where spirv-dis has {:?}", ours.get(index), theirs.get(index)))
+        let describe = |index: usize| {
+            let [ours, theirs] = [&ours, &theirs].map(|tokens| tokens.get(index).map_or("", String::as_str));
+            let cause = format!("`{ours}` where spirv-dis has `{theirs}`");
+            if differs_by_grammar(ours, theirs) { Verdict::Miss(cause) } else { Verdict::Broken(cause) }
         };
         self.tally.record(
             "listings that match spirv-dis",
@@ -153,6 +158,13 @@ impl Trial<'_> {
             difference.map_or(Verdict::Pass, describe),
         );
     }
+}
+
+/// Whether one side's grammar is newer: it names what the other shows raw, or under another vendor.
+fn differs_by_grammar(ours: &str, theirs: &str) -> bool {
+    let [ours_is_raw, theirs_is_raw] = [ours, theirs].map(|token| token.parse::<u32>().is_ok());
+    let [our_stem, their_stem] = [ours, theirs].map(|token| token.trim_end_matches(char::is_uppercase));
+    ours_is_raw != theirs_is_raw || !our_stem.is_empty() && our_stem == their_stem
 }
 
 /// The tokens of SPIR-V assembly, without its comments.

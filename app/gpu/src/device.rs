@@ -1,8 +1,11 @@
 //! The preview's own device, with every failure turned into a diagnostic.
 
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
-use shaderscope_inspect::{Code, Diagnostic, guard};
+use shaderscope_inspect::{Code, Diagnostic, guard, limits};
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum NoAdapter {
@@ -22,7 +25,21 @@ pub struct Gpu {
     adapters: Vec<String>,
     /// The first error since it was last taken. Later ones only follow from it.
     error: Arc<Mutex<Option<wgpu::Error>>>,
-    lost: Arc<Mutex<Option<String>>>,
+    lost: Arc<Mutex<Option<Diagnostic>>>,
+    pub(crate) patience: Duration,
+}
+
+static HAS_STUCK_DRIVER: AtomicBool = AtomicBool::new(false);
+
+/// For `main` to return. A driver that is still at work would crash in the usual clean-up, so then
+/// this ends the process at once.
+#[allow(unsafe_code)]
+pub fn exit_code(status: u8) -> ExitCode {
+    if HAS_STUCK_DRIVER.load(Ordering::Relaxed) {
+        // SAFETY: it takes no pointers, and does not return.
+        unsafe { libc::_exit(status.into()) }
+    }
+    status.into()
 }
 
 fn label(info: &wgpu::AdapterInfo) -> String {
@@ -73,10 +90,14 @@ impl Gpu {
             adapters: names,
             error: Arc::default(),
             lost: Arc::default(),
+            patience: limits::DRIVER_TIME,
         };
         let (error, lost) = (gpu.error.clone(), gpu.lost.clone());
         gpu.device.on_uncaptured_error(Arc::new(move |new| _ = locked(&error).get_or_insert(new)));
-        gpu.device.set_device_lost_callback(move |_, cause| *locked(&lost) = Some(cause));
+        gpu.device.set_device_lost_callback(move |_, cause| {
+            *locked(&lost) =
+                Some(Diagnostic::error(Code::Internal, format!("the GPU device was lost. {cause}")))
+        });
         Ok(gpu)
     }
 
@@ -112,7 +133,7 @@ impl Gpu {
     pub(crate) fn check(&self) -> Result<(), Diagnostic> {
         let error = locked(&self.error).take();
         if let Some(cause) = &*locked(&self.lost) {
-            return Err(Diagnostic::error(Code::Internal, format!("the GPU device was lost. {cause}")));
+            return Err(cause.clone());
         }
         Err(match error {
             None => return Ok(()),
@@ -142,7 +163,19 @@ impl Gpu {
     }
 
     fn wait(&self) -> Result<(), Diagnostic> {
-        let waited = self.device.poll(wgpu::PollType::wait_indefinitely());
+        let waited =
+            self.device.poll(wgpu::PollType::Wait { submission_index: None, timeout: Some(self.patience) });
+        if matches!(waited, Err(wgpu::PollError::Timeout)) {
+            // Dropping the device would wait for the driver.
+            std::mem::forget((self.device.clone(), self.queue.clone()));
+            HAS_STUCK_DRIVER.store(true, Ordering::Relaxed);
+            let message = format!(
+                "{} did not compile and run this within the limit of {} seconds",
+                self.name(),
+                self.patience.as_secs()
+            );
+            *locked(&self.lost) = Some(Diagnostic::error(Code::Limit, message));
+        }
         self.check()?;
         waited.map(drop).map_err(|error| {
             Diagnostic::error(Code::Internal, format!("waiting for the GPU failed: {error}"))

@@ -17,7 +17,7 @@ mod texture;
 
 pub use camera::Camera;
 pub use convention::{Colour, Convention};
-pub use device::{Gpu, NoAdapter};
+pub use device::{Gpu, NoAdapter, exit_code};
 pub use difference::Difference;
 pub use guess::{Moment, Mouse, Source};
 pub use mesh::Solid;

@@ -16,3 +16,6 @@ pub const COMPILER_TIME: std::time::Duration = std::time::Duration::from_secs(20
 
 /// Listed for one shader. The rest are counted.
 pub const UNIFORMITY_FINDINGS: usize = 100;
+
+/// For the GPU's driver to compile a shader and run one piece of a frame.
+pub const DRIVER_TIME: std::time::Duration = std::time::Duration::from_secs(120);

@@ -140,10 +140,10 @@ fn likeness(vertex: &Stage, fragment: &Stage) -> impl Ord + use<> {
 
 /// `water` for `water.vert.wgsl` and for `water_fs.wgsl`.
 fn stem(path: &Path) -> String {
-    let name = path.file_prefix().unwrap_or_default().to_string_lossy();
-    let stages = ["vs", "fs", "ps", "vert", "frag", "vertex", "fragment"];
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    let stages = ["vs", "fs", "ps", "vert", "frag", "vertex", "fragment", "glsl", "hlsl", "slang"];
     let parts: Vec<_> =
-        name.split(['_', '-']).filter(|part| !stages.contains(&part.to_lowercase().as_str())).collect();
+        name.split(['.', '_', '-']).filter(|part| !stages.contains(&part.to_lowercase().as_str())).collect();
     parts.join("_")
 }
 
@@ -174,7 +174,7 @@ fn siblings(lone: &Stage, wanted: ShaderStage, files: &dyn Files) -> Vec<Stage> 
     paths.sort_by_key(|path| stem(path) != stem(own));
     paths.truncate(match () {
         () if is_wgsl => SIBLINGS_SEARCHED,
-        () if namesakes > 0 => namesakes,
+        () if namesakes > 0 => namesakes.min(COMPILED_SIBLINGS_SEARCHED),
         () => COMPILED_SIBLINGS_SEARCHED,
     });
 

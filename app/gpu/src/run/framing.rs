@@ -3,7 +3,7 @@
 //! Names and types give a first guess. Where they leave doubt, each candidate draws a small frame.
 
 use naga::{BuiltIn, ImageDimension};
-use shaderscope_inspect::Diagnostic;
+use shaderscope_inspect::{Diagnostic, Home};
 
 use super::Context;
 use super::draw::DrawStep;
@@ -252,6 +252,7 @@ fn candidates(context: &Context, plan: &Plan, draw: &Draw, step: &DrawStep) -> V
     };
 
     let is_scattered = !draw.vertex.is_stand_in
+        && plan.home != Home::Bevy
         && (attributes
             .iter()
             .any(|attribute| matches!(attribute.meaning, Meaning::Other(guess) if is_placing(guess)))

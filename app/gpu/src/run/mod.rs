@@ -68,6 +68,11 @@ impl Runner {
         &self.gpu
     }
 
+    /// Gives up on the driver after this long, and not after the usual limit.
+    pub fn wait_at_most(&mut self, patience: Duration) {
+        self.gpu.patience = patience;
+    }
+
     /// Has the next [`Self::prepare`] start again from the first frame.
     pub fn rewind(&mut self) {
         self.session = None;
@@ -90,7 +95,9 @@ impl Runner {
         if self.gpu.is_lost() {
             let reopened = Gpu::open(Some(&self.gpu.name()))
                 .map_err(|cause| Diagnostic::error(Code::Unsupported, cause.to_string()))?;
+            let patience = self.gpu.patience;
             *self = Self::new(reopened);
+            self.gpu.patience = patience;
         }
         let scene = &*scene.with_hints(shaders);
         let context = Context { gpu: &self.gpu, scene, files, library: &self.library };

@@ -43,6 +43,7 @@ pub(super) fn strip(module: &mut Module) {
     });
 
     drop_unused_built_ins(module);
+    complete_bindings(module);
 
     let is_buffer = |&(id, _): &(u32, u32)| {
         module
@@ -84,5 +85,20 @@ fn drop_unused_built_ins(module: &mut Module) {
     for entry in module.preamble.iter_mut().filter(|instruction| instruction.op == Op::EntryPoint) {
         let interface = entry.operands.split_off(entry.interface_start());
         entry.operands.extend(interface.into_iter().filter(|id| !unused.contains(id)));
+    }
+}
+
+/// naga takes a resource for unbound unless it has both numbers, and OpenGL's have no set.
+fn complete_bindings(module: &mut Module) {
+    let classes = [StorageClass::UniformConstant, StorageClass::Uniform, StorageClass::StorageBuffer]
+        .map(|class| class as u32);
+    for (variable, _) in module.variables() {
+        for number in [Decoration::DescriptorSet, Decoration::Binding] {
+            if classes.contains(&module.declaration_mut(variable).operands[2])
+                && module.decoration(&[variable], number).is_none()
+            {
+                module.decorate(&[variable], number, &[0]);
+            }
+        }
     }
 }
