@@ -134,6 +134,27 @@ fn a_chain_goes_through_variables_pointers_results_and_loops() {
 }
 
 #[test]
+fn a_write_by_a_call_inside_a_statement_counts_as_it_does_in_tint() {
+    for (statement, expected) in [
+        ("v[0] = spoil(&v[1]);", ""),
+        ("v[spoil(&v[1])] = 1;", "error"),
+        ("_ = first(&v[0], spoil(&v[1]));", "error"),
+        ("let one = spoil(&v[1]); v[0] = one;", "error"),
+        ("v = array(first(&v[0], spoil(&v[1])), 1);", ""),
+        ("v = array(second(spoil(&v[1]), &v[0]), 1);", "error"),
+    ] {
+        let source = format!(
+            "var<private> own: u32;
+            fn spoil(p: ptr<function, u32>) -> u32 {{ *p = own; return 1; }}
+            fn first(p: ptr<function, u32>, n: u32) -> u32 {{ return *p; }}
+            fn second(n: u32, p: ptr<function, u32>) -> u32 {{ return *p; }}
+            fn main() {{ var v: array<u32, 2>; {statement} if v[0] > 0 {{ workgroupBarrier(); }} }}"
+        );
+        assert_eq!(severities("a.wgsl", &source), expected, "{statement}");
+    }
+}
+
+#[test]
 fn filters_set_the_severity_where_they_apply() {
     let filtered = |template: &str| {
         let source = template

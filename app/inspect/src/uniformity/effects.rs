@@ -24,12 +24,13 @@ impl Tracer<'_> {
             Statement::Emit(ref range) => return range.clone().for_each(|handle| self.evaluate(handle)),
             Statement::Store { pointer, value } => {
                 let step = Step::Assignment { statement: node, pointer: self.expression(pointer) };
-                return self.write(pointer, step, &[self.value(value)]);
+                let rest = self.before_nested_calls(pointer, span, pointer);
+                return self.write(pointer, step, &[self.value(value)], rest);
             }
             Statement::Call { function, ref arguments, result }
                 if Some(function) != self.ir.supplied_elect =>
             {
-                return self.call(node, function, arguments, result);
+                return self.call(node, span, function, arguments, result);
             }
             Statement::ControlBarrier(memory) => {
                 return self.require(node, span, Rules::barrier(memory), None);
@@ -41,7 +42,7 @@ impl Tracer<'_> {
             Statement::RayQuery { query, .. } => {
                 operands.extend(self.contents(query, node));
                 let step = Step::Assignment { statement: node, pointer: self.expression(query) };
-                self.write(query, step, &operands);
+                self.write(query, step, &operands, None);
                 None
             }
             Statement::SubgroupBallot { .. }
@@ -149,14 +150,20 @@ impl Tracer<'_> {
         variable.map(|variable| self.variables.get(variable)).or_else(|| self.private(pointer))
     }
 
-    fn write(&mut self, pointer: Expr, step: Step, values: &[Vertex]) {
+    fn before_nested_calls(&self, pointer: Expr, outer: Span, evaluated: Expr) -> Option<Vertex> {
+        self.nested_calls.value_before(Variable::behind(self.function, pointer)?, outer, evaluated)
+    }
+
+    /// `rest` is what the other parts of the variable hold, if not its current value.
+    fn write(&mut self, pointer: Expr, step: Step, values: &[Vertex], rest: Option<Vertex>) {
         let is_partial = walk::access_root(&self.function.expressions, pointer) != pointer;
         let place = is_partial.then_some(self.value(pointer));
         let dependencies: Vec<_> = values.iter().copied().chain([self.control]).chain(place).collect();
         let mut written = self.step(step, &dependencies);
         if let Some(variable) = Variable::behind(self.function, pointer) {
             if is_partial {
-                written = self.found.graph.add(None, &[written, self.variables.get(variable)]);
+                written =
+                    self.found.graph.add(None, &[written, rest.unwrap_or(self.variables.get(variable))]);
             }
             self.variables.set(variable, written);
         } else if let Some(private) = self.private(pointer) {
@@ -164,16 +171,27 @@ impl Tracer<'_> {
         }
     }
 
-    fn call(&mut self, statement: Node, callee: Handle<Function>, arguments: &[Expr], result: Option<Expr>) {
+    fn call(
+        &mut self,
+        statement: Node,
+        span: Span,
+        callee: Handle<Function>,
+        arguments: &[Expr],
+        result: Option<Expr>,
+    ) {
         let summary = &self.context.summaries[callee.index()];
         self.found.calls.push((self.id, FunctionId::Regular(callee)));
         let control = self.step(Step::Call { statement, callee }, &[self.control]);
         let mut call = Inputs { control, arguments: Vec::new() };
+        let mut newest = None;
         for (index, &handle) in (0..).zip(arguments) {
+            let evaluated = *newest.insert(newest.map_or(handle, |newest: Expr| newest.max(handle)));
+            let is_local = self.type_of(handle).pointer_space() == Some(naga::AddressSpace::Function);
+            let before = self.before_nested_calls(handle, span, evaluated).filter(|_| is_local);
             let step = Step::Argument { value: self.expression(handle), statement, callee, index };
             let own = [self.value(handle), self.control];
             let value = self.step(step, &own);
-            let contents = self.contents(handle, self.id.expression(handle));
+            let contents = before.or_else(|| self.contents(handle, self.id.expression(handle)));
             let contents = contents.map_or(value, |contents| self.step(step, &[contents, own[0], own[1]]));
             call.arguments.push(Argument { value, contents });
         }
@@ -191,7 +209,12 @@ impl Tracer<'_> {
         for (&pointer, output) in arguments.iter().zip(&summary.written) {
             if let Some(output) = output {
                 let step = Step::WrittenByCall { statement, callee, pointer: self.expression(pointer) };
-                self.write(pointer, step, &output.dependencies(&call));
+                if let Some((result, variable)) = result.zip(Variable::behind(self.function, pointer))
+                    && self.ir.rules.is_wgsl()
+                {
+                    self.nested_calls.record(span, result, variable, self.variables.get(variable));
+                }
+                self.write(pointer, step, &output.dependencies(&call), None);
             }
         }
     }

@@ -9,6 +9,7 @@ mod effects;
 mod explain;
 mod graph;
 mod members;
+mod nested_calls;
 mod rules;
 mod shading;
 mod step;

@@ -3,6 +3,7 @@
 use naga::{Expression, Function, Span, TypeInner};
 
 use super::graph::{Scope, Vertex};
+use super::nested_calls::NestedCalls;
 use super::step::{Operation, Requirement, Step};
 use super::summary::{Argument, Inputs, Output, Summary};
 use super::survey::{Survey, Variable};
@@ -19,6 +20,7 @@ pub(super) struct Tracer<'a> {
     pub(super) found: &'a mut Uniformity,
     pub(super) survey: Survey<'a>,
     pub(super) variables: Variables,
+    pub(super) nested_calls: NestedCalls,
     /// Stands for the control flow at the current statement.
     pub(super) control: Vertex,
     pub(super) next_statement: u32,
@@ -50,6 +52,7 @@ pub(super) fn trace(ir: &Ir, id: FunctionId, context: &Context, found: &mut Unif
         result: graph.add(None, &[]),
         survey: Survey::new(function),
         variables: Variables::new(contents),
+        nested_calls: NestedCalls::default(),
         next_statement: 0,
         breaks: Vec::new(),
         continues: Vec::new(),
