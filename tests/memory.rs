@@ -95,6 +95,7 @@ fn wgsl_structs_show_their_holes() {
     );
     assert_eq!(json!([column(&warp, "offset"), warp["size"]]), json!([[0, 48, 64], 80]));
     let text = folder.text("analyze padded-struct.wgsl");
+    assert!(text.contains("Warp  80 bytes, 24 of them padding"), "{text}");
     assert!(text.contains("0 [gust      ]............[heading               ]"), "{text}");
 }
 

@@ -38,6 +38,8 @@ impl PartialEq for Baseline {
 pub struct Timing {
     pub median: Change<Duration>,
     pub frames: usize,
+    /// Whether the middle halves of the two revisions' times lie apart.
+    pub is_distinct: bool,
 }
 
 #[derive(Clone)]
@@ -118,7 +120,7 @@ impl Comparer {
         if !is_the_same_work {
             self.times.clear();
         } else if self.times.len() >= SAMPLES && !baseline.wants_difference {
-            return Ok(Some(Comparison { difference: None, timing: self.timing() }));
+            return Ok(Some(Comparison { difference: None, timing: Timing::of(&self.times) }));
         }
         let shaders = baseline.pipeline(job);
         let Some(mut old) = Sample::draw(&mut self.runner, &shaders, job, files, is_outdated)? else {
@@ -142,7 +144,7 @@ impl Comparer {
         }
         let pictures = old.picture.zip(new.picture).filter(|_| baseline.wants_difference);
         let difference = pictures.and_then(|(old, new)| Difference::between(&old, &new));
-        Ok(Some(Comparison { difference, timing: self.timing() }))
+        Ok(Some(Comparison { difference, timing: Timing::of(&self.times) }))
     }
 
     /// A still picture gets no more frames by itself, so they are drawn here, until other work arrives.
@@ -164,21 +166,25 @@ impl Comparer {
             old.gpu_time?;
             self.record(&old, &new);
         }
-        self.timing()
+        Timing::of(&self.times)
     }
 
     fn record(&mut self, old: &Sample, new: &Sample) {
         let times = old.gpu_time.zip(new.gpu_time).filter(|_| self.times.len() < SAMPLES);
         self.times.extend(times.map(|(old, new)| Change { old, new }));
     }
+}
 
-    fn timing(&self) -> Option<Timing> {
-        let median = |pick: fn(&Change<Duration>) -> Duration| {
-            let mut times: Vec<_> = self.times.iter().map(pick).collect();
+impl Timing {
+    fn of(times: &[Change<Duration>]) -> Option<Self> {
+        let frames = times.len();
+        let quartiles = |pick: fn(&Change<Duration>) -> Duration| {
+            let mut times: Vec<_> = times.iter().map(pick).collect();
             times.sort_unstable();
-            times.get(times.len() / 2).copied()
+            (frames > 0).then(|| [1, 2, 3].map(|quarter| times[frames * quarter / 4]))
         };
-        let median = Change { old: median(|time| time.old)?, new: median(|time| time.new)? };
-        Some(Timing { median, frames: self.times.len() })
+        let (old, new) = (quartiles(|time| time.old)?, quartiles(|time| time.new)?);
+        let is_distinct = frames >= 4 && (old[2] < new[0] || new[2] < old[0]);
+        Some(Self { median: Change { old: old[1], new: new[1] }, frames, is_distinct })
     }
 }

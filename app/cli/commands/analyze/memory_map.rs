@@ -12,7 +12,7 @@ const BYTE_WIDTH: usize = 3;
 fn draw(run: &Run) -> String {
     let width = (run.bytes.end - run.bytes.start) as usize * BYTE_WIDTH;
     match run.member {
-        Some(_) => format!("[{:inner$.inner$}]", run.path, inner = width - 2),
+        Some(_) => format!("[{:inner$}]", run.label(width - 2), inner = width - 2),
         None => ".".repeat(width),
     }
 }

@@ -25,6 +25,18 @@ pub struct Run {
     pub path: String,
 }
 
+impl Run {
+    /// The path in at most `width` characters. Its end says the most.
+    pub fn label(&self, width: usize) -> String {
+        match self.path.chars().count().checked_sub(width + 1) {
+            Some(excess) => {
+                std::iter::once('…').chain(self.path.chars().skip(excess + 2)).take(width).collect()
+            }
+            None => self.path.clone(),
+        }
+    }
+}
+
 impl Struct {
     pub(super) fn map(&self) -> Vec<MapLine> {
         let mut lines = Vec::new();

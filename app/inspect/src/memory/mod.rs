@@ -132,19 +132,15 @@ impl Layout {
     /// Its size, its rules and the buffers that hold it.
     pub fn summary(&self) -> String {
         let Struct { size, align, .. } = *self.shape;
-        let padding: u64 = self
-            .parts
-            .iter()
-            .filter(|part| part.member.is_none())
-            .map(|part| part.bytes.end - part.bytes.start)
-            .sum();
+        let padding =
+            if self.shape.is_open_ended() { 0 } else { size.saturating_sub(self.shape.value_bytes) };
         let size = match self.shape.members.last().and_then(|last| last.shape.stride()) {
             Some(stride) if self.shape.is_open_ended() && size == 0 => format!("{stride} bytes an element"),
             Some(stride) if self.shape.is_open_ended() => format!("{size} bytes and {stride} an element"),
             _ if self.shape.is_open_ended() => format!("at least {size} bytes"),
             _ => format!("{size} bytes"),
         };
-        let holes = if padding > 0 { format!(", {padding} in holes") } else { String::new() };
+        let holes = if padding > 0 { format!(", {padding} of them padding") } else { String::new() };
         let mut text = format!("{size}{holes} · align {align} · {}", self.rules.name());
         for Buffer { name, space, group, binding } in &self.buffers {
             text += &format!(" · {} {name}", space.name());

@@ -82,7 +82,10 @@ impl Rules {
         let follows_rules = previous.zip(&members).all(|(previous, member)| {
             self.gives_offset(previous, member) && self.gives_strides(&member.shape)
         });
-        let mut measured = Struct { name, members, size: end.unwrap_or(0), align, follows_rules };
+        let value_bytes =
+            members.iter().map(|member| member.shape.value_bytes()).fold(0, u64::saturating_add);
+        let mut measured =
+            Struct { name, members, value_bytes, size: end.unwrap_or(0), align, follows_rules };
         if !measured.is_open_ended() {
             measured.size = round_up(measured.size, align);
         }

@@ -53,6 +53,8 @@ pub struct Struct {
     /// Without any elements of an array of open length.
     pub size: u64,
     pub align: u64,
+    /// Its bytes that are not padding, at any depth.
+    pub(super) value_bytes: u64,
     /// Whether the rules that it was measured by give every offset and stride in it.
     pub(crate) follows_rules: bool,
 }
@@ -78,6 +80,15 @@ impl Shape {
             Self::Matrix(matrix) => Self::Array(matrix.vectors()).size(),
             Self::Array(array) => array.stride.saturating_mul(array.length.unwrap_or(0)),
             Self::Struct(inner) => inner.size,
+        }
+    }
+
+    pub(super) fn value_bytes(&self) -> u64 {
+        match self {
+            Self::Scalar(_) | Self::Vector(..) => self.size(),
+            Self::Matrix(matrix) => Self::Array(matrix.vectors()).value_bytes(),
+            Self::Array(array) => array.element.value_bytes().saturating_mul(array.length.unwrap_or(0)),
+            Self::Struct(inner) => inner.value_bytes,
         }
     }
 

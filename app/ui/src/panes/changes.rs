@@ -20,11 +20,15 @@ pub(super) struct ChangesPane {
     code: CodeView,
 }
 
-fn describe(Timing { median, frames }: Timing) -> String {
+fn describe(Timing { median, frames, is_distinct }: Timing) -> String {
     let [old, new] = [median.old, median.new].map(|time| time.as_secs_f64() * 1e3);
-    let ratio = if old > 0.0 { format!(" ({:+.0}%)", (new / old - 1.0) * 100.0) } else { String::new() };
+    let ratio = if is_distinct && old > 0.0 {
+        format!("{:+.0}%", (new / old - 1.0) * 100.0)
+    } else {
+        "within the noise".to_owned()
+    };
     let plural = if frames == 1 { "" } else { "s" };
-    format!("GPU time {old:.2} → {new:.2} ms{ratio}, median of {frames} frame{plural}")
+    format!("GPU time {old:.2} → {new:.2} ms ({ratio}), median of {frames} frame{plural}")
 }
 
 impl ChangesPane {

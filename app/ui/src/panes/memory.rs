@@ -211,11 +211,11 @@ fn map_line(ui: &Ui, columns: &Columns, layout: &Layout, line: MapLine, lit: Opt
             3.0,
             palette.panel.lerp_to_gamma(hue, if lit == Some(member) { 0.45 } else { 0.2 }),
         );
-        let label = painter.with_clip_rect(cell.shrink2(vec2(3.0, 0.0)));
-        label.text(
+        let label = run.label(((cell.width() - 6.0) / CodeView::character_width(ui)) as usize);
+        painter.text(
             cell.left_center() + vec2(5.0, 0.0),
             Align2::LEFT_CENTER,
-            &run.path,
+            label,
             theme::code_font(),
             palette.strong,
         );
