@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
-use shaderscope_gpu::Scene;
+use shaderscope_gpu::{Hit, Pin, Scene, Work};
 use shaderscope_inspect::memory::HostLanguage;
 use shaderscope_inspect::{Disk, GlslCompiler, Language, Options, Stage, Target};
 
-use crate::scene_options::{SceneOptions, choice, numbers, pair};
+use crate::commands::probe::Place;
+use crate::scene_options::{SceneOptions, choice, numbers, padded, pair};
 
 #[derive(Parser)]
 #[command(version, about, args_conflicts_with_subcommands = true)]
@@ -48,6 +49,8 @@ pub(crate) enum Command {
     Diff(Diff),
     /// Run a shader on the GPU, with made-up inputs where you give none
     Run(Box<Run>),
+    /// Read expressions' values from the GPU, and find where a NaN or a bad index first arises
+    Probe(Box<Probe>),
 }
 
 /// How to read a shader.
@@ -223,7 +226,7 @@ pub(crate) struct Run {
     /// One shader, or two that make one pipeline
     #[arg(required = true, num_args = 1..=2, value_name = "FILE")]
     pub(crate) files: Vec<PathBuf>,
-    /// Print what was written to this pixel, counted from the top left
+    /// The pixel to report on, counted from the top left
     #[arg(long, value_name = "X,Y", value_parser = numbers::<2>)]
     pub(crate) pixel: Option<[u32; 2]>,
     /// Write the picture
@@ -248,6 +251,48 @@ pub(crate) struct Run {
     pub(crate) input: Input,
     #[command(flatten)]
     pub(crate) scene: SceneOptions,
+}
+
+#[derive(Args)]
+pub(crate) struct Probe {
+    /// The vertex to report on, and its instance
+    #[arg(long, value_name = "N[,INSTANCE]", conflicts_with_all = ["pixel", "invocation"], value_parser = padded::<2, 0>)]
+    vertex: Option<[u32; 2]>,
+    /// The compute invocation to report on, by its global id
+    #[arg(long, value_name = "X,Y,Z", conflicts_with = "pixel", value_parser = padded::<3, 0>)]
+    invocation: Option<[u32; 3]>,
+    /// Only the expression here, which -o draws over the whole frame. Put FILE: first for an included file
+    #[arg(long, value_name = "LINE:COL[-LINE:COL]")]
+    pub(crate) at: Option<Place>,
+    /// Which of the times that it ran is drawn, counted from 1
+    #[arg(long, value_name = "N|last", default_value = "last", value_parser = hit)]
+    pub(crate) hit: Hit,
+    /// Which column of a matrix, or which vector or scalar of a struct or array, is drawn, counted from 0
+    #[arg(long = "part", value_name = "N", default_value_t = 0)]
+    pub(crate) piece: usize,
+    /// Draw the work done for each pixel instead
+    #[arg(long, value_name = "WORK", num_args = 0..=1, require_equals = true, default_missing_value = "operations", value_parser = choice::<Work>())]
+    pub(crate) heat: Option<Work>,
+    /// List the lines that the pixel, vertex or invocation ran, in order
+    #[arg(long)]
+    pub(crate) trace: bool,
+    #[command(flatten)]
+    pub(crate) run: Run,
+}
+
+impl Probe {
+    pub(crate) fn pin(&self) -> Option<Pin> {
+        self.run
+            .pixel
+            .map(Pin::Pixel)
+            .or(self.vertex.map(Pin::Vertex))
+            .or(self.invocation.map(Pin::Invocation))
+    }
+}
+
+fn hit(text: &str) -> Result<Hit, &'static str> {
+    let nth = || Some(Hit::Nth(text.parse::<u32>().ok()?.checked_sub(1)?));
+    if text == "last" { Ok(Hit::Last) } else { nth().ok_or("expected `last`, or a number from 1") }
 }
 
 fn size(text: &str) -> Result<[u32; 2], &'static str> {

@@ -28,7 +28,7 @@ pub(crate) struct SceneOptions {
     #[arg(long, value_name = "NAME|FILE")]
     mesh: Option<PathBuf>,
     /// Workgroups [default: enough to cover the output]
-    #[arg(long, value_name = "X,Y,Z", value_parser = workgroups)]
+    #[arg(long, value_name = "X,Y,Z", value_parser = padded::<3, 1>)]
     dispatch: Option<[u32; 3]>,
     /// Copy an output into an input between frames
     #[arg(long, value_name = "OUT=IN", value_parser = pair(|input| Ok(input.to_owned())))]
@@ -129,6 +129,7 @@ pub(crate) fn numbers<const COUNT: usize>(text: &str) -> Result<[u32; COUNT], St
         .ok_or_else(|| format!("expected {COUNT} whole numbers with commas between them"))
 }
 
-fn workgroups(text: &str) -> Result<[u32; 3], String> {
-    numbers(&format!("{text}{}", ",1".repeat(2usize.saturating_sub(text.matches(',').count()))))
+/// Numbers that are left off the end are `REST`.
+pub(crate) fn padded<const COUNT: usize, const REST: u32>(text: &str) -> Result<[u32; COUNT], String> {
+    numbers(&format!("{text}{}", format!(",{REST}").repeat(COUNT.saturating_sub(text.split(',').count()))))
 }

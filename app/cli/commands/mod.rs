@@ -4,7 +4,9 @@ mod analyze;
 mod ast;
 mod check;
 mod diff;
+mod frames;
 mod ir;
+pub(crate) mod probe;
 mod run;
 mod spirv;
 mod translate;
@@ -30,6 +32,7 @@ pub(crate) fn execute(command: Command) -> anyhow::Result<Outcome> {
         Command::Analyze(arguments) => analyze::analyze(&arguments),
         Command::Diff(arguments) => diff::diff(&arguments),
         Command::Run(arguments) => run::run(&arguments),
+        Command::Probe(arguments) => probe::probe(&arguments),
     }
 }
 

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::sync::Arc;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 use serde::Serialize;
+use shaderscope_gpu::Picture;
 use shaderscope_gpu::data::{Number, View};
-use shaderscope_gpu::{BufferData, Channels, Frame, Gpu, Moment, Mouse, Picture, Runner, Scene, Setup, Tone};
-use shaderscope_inspect::{Code, Diagnostic, Disk, inspect, uniformity};
+use shaderscope_inspect::{Code, Diagnostic};
 
+use super::frames::{Ran, after_frames};
 use crate::arguments::Run;
 use crate::output::{self, Outcome};
 
@@ -35,64 +35,29 @@ struct Report<'a> {
     diagnostics: Vec<Diagnostic>,
 }
 
-struct Finished {
-    setup: Setup,
-    frame: Frame,
-    buffers: Vec<BufferData>,
-    first_target: Option<Picture>,
+pub(super) fn run(arguments: &Run) -> anyhow::Result<Outcome> {
+    after_frames(arguments, |_| {}, |ran| report(ran, arguments))
 }
 
-pub(super) fn run(arguments: &Run) -> anyhow::Result<Outcome> {
-    arguments.picture.as_deref().map(Picture::file_format).transpose()?;
-    // Opening the device and compiling the shaders each take a while.
-    let (gpu, shaders) = std::thread::scope(|scope| {
-        let gpu = scope.spawn(|| Gpu::open(arguments.adapter.as_deref()));
-        let shaders: Vec<_> = arguments
-            .files
-            .iter()
-            .map(|path| Arc::new(inspect(path, &arguments.input.options_for(path), &Disk)))
-            .collect();
-        (gpu.join(), shaders)
-    });
-    if let Some(missing) = shaders.iter().find_map(|shader| shader.ir.as_ref().err()) {
-        return super::fail_for_lack(missing, arguments.json);
-    }
-    let scene = match scene(arguments) {
-        Ok(scene) => scene,
-        Err(cause) => return super::fail(&cause, arguments.json),
-    };
-    let mut runner = Runner::new(gpu.ok().context("the graphics driver crashed")??);
-
-    let moment = Moment { size: arguments.size, time: arguments.time, mouse: Mouse::default() };
-    let finished = runner
-        .prepare(&shaders, &scene, moment, &Disk)
-        .and_then(|()| run_frames(&mut runner, arguments, moment));
-    let Finished { setup, frame, buffers, first_target } = match finished {
-        Ok(finished) => finished,
-        Err(cause) => return super::fail(&cause, arguments.json),
-    };
-    let wants_picture = arguments.picture.is_some() || arguments.pixel.is_some();
-    let Some(picture) = frame.picture.as_ref().map(Some).or((!wants_picture).then_some(None)) else {
-        let cause = Diagnostic::error(
+fn report(ran: &Ran, arguments: &Run) -> anyhow::Result<()> {
+    let Ran { runner, setup, frame, .. } = ran;
+    let first_target = if arguments.pixel.is_some() { runner.hidden_first_target()? } else { None };
+    let picture = frame.picture.as_ref();
+    if picture.is_none() && (arguments.picture.is_some() || arguments.pixel.is_some()) {
+        bail!(Diagnostic::error(
             Code::Unsupported,
-            "there is no picture: nothing is drawn, and no texture is written",
-        );
-        return super::fail(&cause, arguments.json);
-    };
+            "there is no picture: nothing is drawn, and no texture is written"
+        ));
+    }
     let pixel = arguments
         .pixel
         .zip(first_target.as_ref().or(picture))
         .map(|(at, picture)| pixel(at, picture))
         .transpose()?
         .flatten();
-    if let (Some(path), Some(picture)) = (&arguments.picture, picture) {
-        let tone = Tone { channels: Channels::Rgb, range: picture.natural_range(), colour: setup.colour };
-        let inputs: Vec<_> = arguments.files.iter().chain(scene.textures.values()).cloned().collect();
-        output::write_file(path, &picture.encode(path, tone)?, &inputs)?;
-    }
+    picture.map(|picture| ran.write_picture(arguments, picture, || ran.colours(picture))).transpose()?;
 
-    let rejected = setup.rejected.iter().map(|rejected| rejected.diagnostic());
-    let findings = shaders.iter().flat_map(|shader| uniformity::findings(shader));
+    let buffers = runner.buffers()?;
     let report = Report {
         adapter: runner.gpu().name(),
         entries: setup
@@ -110,56 +75,9 @@ pub(super) fn run(arguments: &Run) -> anyhow::Result<Outcome> {
             .map(|(path, origin)| (path, origin.to_string()))
             .collect(),
         gpu_milliseconds: frame.gpu_time.map(|time| time.as_secs_f64() * 1e3),
-        diagnostics: setup
-            .diagnostics
-            .iter()
-            .cloned()
-            .chain(rejected)
-            .chain(frame.diagnostics)
-            .chain(findings)
-            .collect(),
+        diagnostics: ran.diagnostics(),
     };
-    if arguments.json {
-        output::print_json(&report)?
-    } else {
-        print(&report, arguments)?
-    }
-    Ok(Outcome::Done)
-}
-
-fn scene(arguments: &Run) -> Result<Scene, Diagnostic> {
-    let mut scene = match &arguments.input.scene {
-        Some(path) => Scene::load(path, &Disk)?
-            .ok_or_else(|| Diagnostic::unreadable(path, &std::io::ErrorKind::NotFound.into()))?,
-        None => Scene::load(&Scene::path_beside(&arguments.files[0]), &Disk)?.unwrap_or_default(),
-    };
-    scene.pipeline.entries = scene.options().overridden_by(&arguments.input.options()).entries;
-    arguments.scene.apply(&mut scene);
-    Ok(scene)
-}
-
-fn run_frames(runner: &mut Runner, arguments: &Run, first: Moment) -> Result<Finished, Diagnostic> {
-    if let Some(wrong) = runner.setup()?.rejected.iter().find(|rejected| arguments.scene.gave(&rejected.key))
-    {
-        return Err(Diagnostic::error(Code::Input, format!("`{}`: {}", wrong.key, wrong.cause)));
-    }
-    let mut number = 0;
-    let frame = loop {
-        let moment = Moment { time: first.time + f64::from(number) * Moment::STEP, ..first };
-        number += 1;
-        if number < arguments.frames {
-            // Every later frame would build on a stopped loop's results.
-            match runner.advance(moment)? {
-                Some(stopped) => break stopped,
-                None => continue,
-            }
-        }
-        if let Some(frame) = runner.frame(moment, &|| false)? {
-            break frame;
-        }
-    };
-    let first_target = if arguments.pixel.is_some() { runner.hidden_first_target()? } else { None };
-    Ok(Finished { setup: runner.setup()?, frame, buffers: runner.buffers()?, first_target })
+    if arguments.json { Ok(output::print_json(&report)?) } else { print(&report, arguments) }
 }
 
 /// `None` where nothing was drawn.

@@ -216,6 +216,21 @@ impl Gpu {
         }
     }
 
+    pub(crate) fn compute_pipeline(
+        &self,
+        layout: &wgpu::PipelineLayout,
+        module: &wgpu::ShaderModule,
+    ) -> wgpu::ComputePipeline {
+        self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: None,
+            layout: Some(layout),
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            cache: None,
+        })
+    }
+
     /// A 2D texture to draw into.
     pub(crate) fn attachment(
         &self,

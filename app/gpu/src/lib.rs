@@ -6,6 +6,7 @@ mod convention;
 pub mod data;
 mod device;
 mod difference;
+mod field;
 mod guess;
 mod mesh;
 mod passes;
@@ -19,9 +20,14 @@ pub use camera::Camera;
 pub use convention::{Colour, Convention};
 pub use device::{Gpu, NoAdapter, exit_code};
 pub use difference::Difference;
+pub use field::{ALARM, Field};
 pub use guess::{Moment, Mouse, Source};
 pub use mesh::Solid;
 pub use picture::{Channels, Picture, Texel, Tone};
+pub use run::probe::{
+    Drawn, Finding, Findings, Hit, Operand, Pin, Pinned, ProbedStage, Prober, Reading, Step, Trace, Work,
+    valued,
+};
 pub use run::{
     BufferData, DrawSetup, EntryChoice, Frame, Input, InputKind, Origin, Rejected, Runner, Setup, Values,
 };

@@ -46,7 +46,7 @@ impl Picture {
         }
     }
 
-    fn floats(&self, texel: Texel) -> [f32; 4] {
+    pub(crate) fn floats(&self, texel: Texel) -> [f32; 4] {
         match self.kind {
             ScalarKind::Float => texel.map(f32::from_bits),
             ScalarKind::Sint => texel.map(|bits| bits as i32 as f32),
@@ -87,7 +87,7 @@ impl Picture {
         if self.kind == ScalarKind::Float { [0.0, 1.0] } else { self.extremes(Channels::Rgb) }
     }
 
-    fn shown(&self, channels: Channels) -> [usize; 3] {
+    pub(crate) fn shown(&self, channels: Channels) -> [usize; 3] {
         match channels {
             Channels::Rgb if self.components == 1 => [0; 3],
             Channels::Rgb => [0, 1, 2],
@@ -123,8 +123,8 @@ impl Picture {
         self.texels.iter().map(convert).collect()
     }
 
-    /// The bytes of a file called `path`: a PNG as `tone` shows it, or an EXR of the values themselves.
-    pub fn encode(&self, path: &Path, tone: Tone) -> Result<Vec<u8>, ImageError> {
+    /// The bytes of a file called `path`: a PNG of `colours`, or an EXR of the values themselves.
+    pub fn encode(&self, path: &Path, colours: impl FnOnce() -> Vec<[u8; 4]>) -> Result<Vec<u8>, ImageError> {
         let [width, height] = self.size;
         let format = Self::file_format(path)?;
         let image: Option<DynamicImage> = if format == ImageFormat::OpenExr {
@@ -134,7 +134,7 @@ impl Picture {
                 .flat_map(|&texel| if self.is_drawn(texel) { self.floats(texel) } else { [0.0; 4] });
             Rgba32FImage::from_vec(width, height, values.collect()).map(Into::into)
         } else {
-            RgbaImage::from_vec(width, height, self.to_srgba(tone).into_flattened()).map(Into::into)
+            RgbaImage::from_vec(width, height, colours().into_flattened()).map(Into::into)
         };
         let mut file = std::io::Cursor::new(Vec::new());
         image.unwrap_or_default().write_to(&mut file, format)?;

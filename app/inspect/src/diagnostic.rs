@@ -75,7 +75,8 @@ pub struct Related {
     pub location: Location,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
+#[error("{message}")]
 pub struct Diagnostic {
     pub severity: Severity,
     pub code: Code,

@@ -330,4 +330,11 @@ impl Inspection {
             (None, Err(_)) => "".into(),
         }
     }
+
+    /// That text on one line, cut where it is long.
+    pub fn short_text(&self, node: Node) -> String {
+        const LONGEST: usize = 80;
+        let text = self.text(node).split_whitespace().take(LONGEST).collect::<Vec<_>>().join(" ");
+        if text.len() > LONGEST { format!("{}…", &text[..text.floor_char_boundary(LONGEST)]) } else { text }
+    }
 }

@@ -96,6 +96,13 @@ impl Source {
         TextRange { start, end: start + text.trim().len() as u32 }
     }
 
+    /// `None` past the last line. A column past the end of its line is that end.
+    pub fn offset(&self, Position { line, column }: Position) -> Option<u32> {
+        let range = self.line_range(line.checked_sub(1).filter(|&index| index < self.line_count())?);
+        let within = self.slice(range).char_indices().nth(column.saturating_sub(1));
+        Some(within.map_or(range.end, |(offset, _)| range.start + offset as u32))
+    }
+
     pub fn position(&self, offset: u32) -> Position {
         let index = self.line_index(offset);
         let before = self.slice(TextRange { start: self.line_starts[index], end: offset });

@@ -125,7 +125,10 @@ impl App {
 
     fn export(&self, path: &Path) -> Result<(), Box<dyn std::error::Error>> {
         let (shown, picture) = self.playback.picture().ok_or("there is no picture")?;
-        Ok(write_atomically(path, &picture.encode(path, self.panes.preview.tone(picture, &shown.setup))?)?)
+        Ok(write_atomically(
+            path,
+            &picture.encode(path, || picture.to_srgba(self.panes.preview.tone(picture, &shown.setup)))?,
+        )?)
     }
 
     fn take_input(&mut self, context: &egui::Context) -> Vec<Command> {

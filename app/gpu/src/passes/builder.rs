@@ -1,11 +1,29 @@
 //! Appends expressions and statements to a function.
 
 use naga::{
-    Arena, BinaryOperator, Block, Expression, Function, GlobalVariable, Handle, Literal, LocalVariable,
-    Scalar, Span, Statement, Type, TypeInner, UniqueArena,
+    AddressSpace, Arena, BinaryOperator, Block, Expression, Function, GlobalVariable, Handle, Literal,
+    LocalVariable, MathFunction, Module, ResourceBinding, Scalar, ScalarKind, Span, Statement, Type,
+    TypeInner, UniqueArena, VectorSize,
 };
 use shaderscope_inspect::ir::rewrite::emit;
 use shaderscope_inspect::ir::walk::Expr;
+
+pub(super) const FOUR_WORDS: TypeInner = TypeInner::Vector { size: VectorSize::Quad, scalar: Scalar::U32 };
+
+pub(super) fn declare_type(module: &mut Module, inner: TypeInner) -> Handle<Type> {
+    module.types.insert(Type { name: None, inner }, Span::UNDEFINED)
+}
+
+pub(super) fn declare_global(
+    module: &mut Module,
+    space: AddressSpace,
+    binding: Option<ResourceBinding>,
+    ty: Handle<Type>,
+) -> Handle<GlobalVariable> {
+    let global =
+        GlobalVariable { name: None, space, binding, ty, init: None, memory_decorations: Default::default() };
+    module.global_variables.append(global, Span::UNDEFINED)
+}
 
 pub(super) struct Builder<'a> {
     pub(super) types: &'a mut UniqueArena<Type>,
@@ -88,10 +106,60 @@ impl<'a> Builder<'a> {
         self.add(Expression::Binary { op, left, right })
     }
 
+    pub(super) fn with_number(&mut self, left: Expr, op: BinaryOperator, number: u32) -> Expr {
+        let right = self.number(number);
+        self.binary(left, op, right)
+    }
+
+    pub(super) fn select(&mut self, condition: Expr, accept: Expr, reject: Expr) -> Expr {
+        self.add(Expression::Select { condition, accept, reject })
+    }
+
+    pub(super) fn math(&mut self, fun: MathFunction, arguments: &[Expr]) -> Expr {
+        let [arg1, arg2, arg3] = [1, 2, 3].map(|index| arguments.get(index).copied());
+        self.add(Expression::Math { fun, arg: arguments[0], arg1, arg2, arg3 })
+    }
+
+    pub(super) fn convert(&mut self, expr: Expr, to: Scalar) -> Expr {
+        self.add(Expression::As { expr, kind: to.kind, convert: Some(to.width) })
+    }
+
+    pub(super) fn bitcast(&mut self, expr: Expr, kind: ScalarKind) -> Expr {
+        self.add(Expression::As { expr, kind, convert: None })
+    }
+
+    pub(super) fn compose(&mut self, ty: TypeInner, components: &[Expr]) -> Expr {
+        let ty = self.ty(ty);
+        self.add(Expression::Compose { ty, components: components.to_vec() })
+    }
+
+    pub(super) fn get(&mut self, variable: Handle<GlobalVariable>) -> Expr {
+        let pointer = self.global(variable);
+        self.load(pointer)
+    }
+
+    pub(super) fn set(&mut self, variable: Handle<GlobalVariable>, value: Expr) {
+        let pointer = self.global(variable);
+        self.store(pointer, value);
+    }
+
+    /// Without a branch.
+    pub(super) fn set_if(&mut self, condition: Expr, variable: Handle<GlobalVariable>, value: Expr) {
+        let old = self.get(variable);
+        let new = self.select(condition, value, old);
+        self.set(variable, new);
+    }
+
+    pub(super) fn increase(&mut self, variable: Handle<GlobalVariable>, by: u32) {
+        let old = self.get(variable);
+        let new = self.with_number(old, BinaryOperator::Add, by);
+        self.set(variable, new);
+    }
+
     /// `*pointer op number`.
     pub(super) fn load_and(&mut self, pointer: Expr, op: BinaryOperator, number: u32) -> Expr {
-        let (left, right) = (self.load(pointer), self.number(number));
-        self.binary(left, op, right)
+        let left = self.load(pointer);
+        self.with_number(left, op, number)
     }
 
     /// `*left op *right`.

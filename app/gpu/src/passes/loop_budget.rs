@@ -4,13 +4,14 @@
 
 use naga::BinaryOperator::{Add, Equal, GreaterEqual, LogicalAnd, NotEqual, Subtract};
 use naga::{
-    AddressSpace, ArraySize, Block, GlobalVariable, Handle, Module, ResourceBinding, Scalar, Span, Statement,
-    StorageAccess, Type, TypeInner,
+    AddressSpace, ArraySize, Block, GlobalVariable, Handle, Module, ResourceBinding, Scalar, Statement,
+    StorageAccess, TypeInner,
 };
 use shaderscope_inspect::ir::{self, Node, origin, walk};
 use shaderscope_inspect::{Code, Diagnostic, Location};
 
-use super::builder::Builder;
+use super::builder::{Builder, declare_global, declare_type};
+use super::wrapper::{Bound, Entry};
 use crate::plan::Stage;
 
 /// The words of the buffer that the GPU shares with us.
@@ -18,6 +19,8 @@ const ALLOWANCE: u32 = 0;
 const CULPRIT: u32 = 1;
 const OUTERMOST: u32 = 2;
 const TEST_ROUNDS: u32 = 3;
+/// The allowance once an invocation has run out.
+const AFTERWARDS: u32 = 4;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
@@ -28,24 +31,32 @@ pub(crate) struct Budget {
 
 impl Budget {
     pub(crate) const BINDING: ResourceBinding = ResourceBinding { group: 0, binding: 0 };
-    pub(crate) const BYTES: u64 = 16;
+    pub(crate) const WORDS: usize = 6;
+    pub(crate) const BYTES: u64 = Self::WORDS as u64 * 4;
 
     pub(crate) fn for_adapter(info: &wgpu::AdapterInfo) -> Self {
         let driver_ends_loops = info.name.contains("llvmpipe");
         Self { iterations: if driver_ends_loops { 65_000 } else { 1_000_000 }, driver_ends_loops }
     }
 
-    pub(crate) fn fresh_buffer(self) -> [u32; 4] {
-        [self.iterations, 0, 0, 8]
+    pub(crate) fn fresh_buffer(self) -> [u32; Self::WORDS] {
+        [self.iterations, 0, 0, 8, 0, 0]
+    }
+
+    /// For running one invocation again and again, each time as far as before.
+    pub(crate) fn buffer_for_repeats(self) -> [u32; Self::WORDS] {
+        let mut words = self.fresh_buffer();
+        words[AFTERWARDS as usize] = self.iterations;
+        words
     }
 }
 
 /// Every loop that has a budget. The GPU counts them from 1.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Loops(Vec<(Stage, Option<Node>)>);
 
 impl Loops {
-    pub(crate) fn diagnose(&self, budget: Budget, buffer: [u32; 4]) -> Option<Diagnostic> {
+    pub(crate) fn diagnose(&self, budget: Budget, buffer: [u32; Budget::WORDS]) -> Option<Diagnostic> {
         let find = |word: u32| self.0.get((buffer[word as usize] as usize).checked_sub(1)?);
         let locate =
             |(stage, node): &(Stage, Option<Node>)| -> Option<Location> { stage.shader.locate((*node)?) };
@@ -126,26 +137,20 @@ pub(super) fn limit_loops(
     Some(meter)
 }
 
+/// Calls the user's entry point within its budget.
+pub(super) fn metered(meter: Option<Meter>, builder: &mut Builder, entry: &Entry) -> Vec<Bound> {
+    meter.inspect(|meter| meter.start(builder));
+    let outputs = entry.call(builder);
+    meter.inspect(|meter| meter.report(builder));
+    outputs
+}
+
 impl Meter {
     fn declare(module: &mut Module, budget: Budget) -> Self {
-        let word =
-            module.types.insert(Type { name: None, inner: TypeInner::Scalar(Scalar::U32) }, Span::UNDEFINED);
-        let size = ArraySize::Constant(std::num::NonZeroU32::MIN.saturating_add(TEST_ROUNDS));
-        let words = module.types.insert(
-            Type { name: None, inner: TypeInner::Array { base: word, size, stride: 4 } },
-            Span::UNDEFINED,
-        );
-        let mut declare = |space, binding, ty| {
-            let global = GlobalVariable {
-                name: None,
-                space,
-                binding,
-                ty,
-                init: None,
-                memory_decorations: Default::default(),
-            };
-            module.global_variables.append(global, Span::UNDEFINED)
-        };
+        let word = declare_type(module, TypeInner::Scalar(Scalar::U32));
+        let size = ArraySize::Constant(std::num::NonZeroU32::MIN.saturating_add(Budget::WORDS as u32 - 1));
+        let words = declare_type(module, TypeInner::Array { base: word, size, stride: 4 });
+        let mut declare = |space, binding, ty| declare_global(module, space, binding, ty);
         let storage = AddressSpace::Storage { access: StorageAccess::LOAD | StorageAccess::STORE };
         let shared = declare(storage, Some(Budget::BINDING), words);
         let [remaining, culprit, culprit_iterations, outermost, last_finished] =
@@ -158,7 +163,7 @@ impl Meter {
         builder.part(shared, word)
     }
 
-    pub(super) fn start(&self, builder: &mut Builder) {
+    fn start(&self, builder: &mut Builder) {
         let (allowance, remaining) = (self.shared_word(builder, ALLOWANCE), builder.global(self.remaining));
         builder.copy(allowance, remaining);
     }
@@ -187,7 +192,7 @@ impl Meter {
         })
     }
 
-    pub(super) fn report(&self, builder: &mut Builder) {
+    fn report(&self, builder: &mut Builder) {
         let culprit = builder.global(self.culprit);
         if self.budget.driver_ends_loops {
             self.detect_ended_loops(builder, culprit);
@@ -197,7 +202,8 @@ impl Meter {
             (builder.load_and(culprit, NotEqual, 0), builder.load_and(allowance, NotEqual, 0));
         let must_report = builder.binary(ran_out, LogicalAnd, is_first);
         builder.when(must_report, |builder| {
-            builder.store_number(allowance, 0);
+            let afterwards = self.shared_word(builder, AFTERWARDS);
+            builder.copy(afterwards, allowance);
             for (word, global) in [(CULPRIT, self.culprit), (OUTERMOST, self.outermost)] {
                 let (from, to) = (builder.global(global), self.shared_word(builder, word));
                 builder.copy(from, to);

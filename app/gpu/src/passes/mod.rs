@@ -3,6 +3,7 @@
 mod builder;
 mod loop_budget;
 mod outputs;
+pub(crate) mod probe;
 mod wrapper;
 
 use naga::back::PipelineConstants;
@@ -57,10 +58,8 @@ pub(crate) fn instrument(
     loops: &mut Loops,
 ) {
     let meter = loop_budget::limit_loops(module, stage, budget, loops);
-    wrapper::wrap_entry_point(module, |builder, call| {
-        meter.inspect(|meter| meter.start(builder));
-        let result = call(builder);
-        meter.inspect(|meter| meter.report(builder));
-        outputs.adapt(builder, result?)
+    wrapper::wrap_entry_point(module, |builder, entry| {
+        let own = loop_budget::metered(meter, builder, entry);
+        outputs.adapt(builder, own)
     });
 }

@@ -1,47 +1,30 @@
 //! Adapts what an entry point returns to the pipeline that we build around it.
 
 use naga::{
-    BinaryOperator, Binding, BuiltIn, Expression, FunctionResult, Handle, Literal, Scalar, StructMember,
-    Type, TypeInner, UnaryOperator, VectorSize,
+    BinaryOperator, Binding, BuiltIn, Expression, Handle, Literal, Scalar, Type, TypeInner, UnaryOperator,
+    VectorSize,
 };
 use shaderscope_inspect::ir::walk::Expr;
 
 use super::builder::Builder;
-use super::wrapper::Returned;
+use super::wrapper::Bound;
 use crate::Convention;
 use crate::data::Leaf;
 use crate::plan::Varying;
 
-/// Room for any one output, in the struct that gathers them.
-const MEMBER_BYTES: u32 = 64;
-
 pub(crate) enum Outputs {
     /// Keeps what the fragment stage reads from each location, and moves the position into wgpu's clip space.
-    Vertex {
-        read: Vec<(u32, Varying)>,
-        convention: Convention,
-    },
+    Vertex { read: Vec<(u32, Varying)>, convention: Convention },
     /// Widens each colour to four 32-bit components, like our targets.
     Fragment,
-    Compute,
+    /// Keeps no location.
+    BuiltIns,
 }
 
 impl Outputs {
-    pub(super) fn adapt(&self, builder: &mut Builder, returned: Returned) -> Option<Returned> {
-        let FunctionResult { ty, binding } = returned.declaration;
-        let parts: Vec<_> = match (binding, builder.types[ty].inner.clone()) {
-            (Some(binding), _) => vec![(returned.value, ty, binding)],
-            (None, TypeInner::Struct { members, .. }) => (0..)
-                .zip(members)
-                .filter_map(|(index, member)| {
-                    Some((builder.part(returned.value, index), member.ty, member.binding?))
-                })
-                .collect(),
-            (None, _) => Vec::new(),
-        };
-
-        let (mut members, mut components) = (Vec::new(), Vec::new());
-        for (value, ty, mut binding) in parts {
+    pub(super) fn adapt(&self, builder: &mut Builder, outputs: Vec<Bound>) -> Vec<Bound> {
+        let mut adapted = Vec::new();
+        for Bound { value, ty, mut binding } in outputs {
             let (value, ty) = match (self, &mut binding) {
                 (Self::Vertex { convention, .. }, Binding::BuiltIn(BuiltIn::Position { .. })) => {
                     (clip_position(builder, value, ty, *convention), ty)
@@ -63,22 +46,12 @@ impl Outputs {
                     };
                     resized(builder, value, ty, Scalar { width: 4, ..leaf.scalar }, 4)
                 }
+                (Self::BuiltIns, Binding::Location { .. }) => continue,
                 _ => (value, ty),
             };
-            members.push(StructMember {
-                name: None,
-                ty,
-                binding: Some(binding),
-                offset: members.len() as u32 * MEMBER_BYTES,
-            });
-            components.push(value);
+            adapted.push(Bound { value, ty, binding });
         }
-        let span = Some(members.len() as u32 * MEMBER_BYTES).filter(|&span| span > 0)?;
-        let ty = builder.ty(TypeInner::Struct { members, span });
-        Some(Returned {
-            value: builder.add(Expression::Compose { ty, components }),
-            declaration: FunctionResult { ty, binding: None },
-        })
+        adapted
     }
 }
 
@@ -106,7 +79,7 @@ fn resized(
     else {
         return (value, ty);
     };
-    let value = builder.add(Expression::As { expr: value, kind: scalar.kind, convert: Some(scalar.width) });
+    let value = builder.convert(value, scalar);
     let component = |row: usize| match Literal::new(u8::from(row == 3), scalar) {
         Some(filler) if row >= old.rows => builder.literal(filler),
         _ if old.rows == 1 => value,

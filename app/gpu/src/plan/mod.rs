@@ -72,6 +72,19 @@ impl Plan {
         Ok(plan)
     }
 
+    /// Each dispatch is a step, and so is the draw. Returns the number of the stage's step, and all its stages.
+    pub(crate) fn step_of<'a>(&'a self, stage: &'a Stage) -> (usize, Vec<&'a Stage>) {
+        match self
+            .computes
+            .iter()
+            .position(|compute| std::ptr::eq(compute, stage))
+            .or_else(|| self.computes.iter().position(|compute| compute == stage))
+        {
+            Some(step) => (step, vec![stage]),
+            None => (self.computes.len(), self.stages().skip(self.computes.len()).collect()),
+        }
+    }
+
     /// In the order in which they run.
     pub(crate) fn stages(&self) -> impl Iterator<Item = &Stage> {
         self.computes.iter().chain(self.draw.iter().flat_map(|draw| [&draw.vertex, &draw.fragment]))

@@ -113,18 +113,16 @@ impl Bindings {
             }
         }
     }
+}
 
-    pub(super) fn read_buffers(&self, gpu: &Gpu, plan: &Plan) -> Result<Vec<BufferData>, Diagnostic> {
-        let mut buffers = Vec::new();
-        for (item, _) in
-            self.items.iter().zip(&plan.resources.list).filter(|(_, resource)| resource.is_writable)
-        {
-            if let Bound::Buffer { values, buffer } = item {
-                buffers.push(BufferData { bytes: Arc::new(gpu.read_buffer(buffer)?), ..values.data.clone() });
-            }
+pub(super) fn read_buffers(gpu: &Gpu, plan: &Plan, items: &[Bound]) -> Result<Vec<BufferData>, Diagnostic> {
+    let mut buffers = Vec::new();
+    for (item, _) in items.iter().zip(&plan.resources.list).filter(|(_, resource)| resource.is_writable) {
+        if let Bound::Buffer { values, buffer } = item {
+            buffers.push(BufferData { bytes: Arc::new(gpu.read_buffer(buffer)?), ..values.data.clone() });
         }
-        Ok(buffers)
     }
+    Ok(buffers)
 }
 
 impl Binder<'_> {

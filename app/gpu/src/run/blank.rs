@@ -82,8 +82,14 @@ fn why_nothing_was_drawn(
     let draws = |state| {
         let pipeline = &step.vertex.pipeline(gpu, &fragment, &solid.outputs(), state);
         let mut encoder = gpu.encoder();
-        Pass { pipeline, groups: &drawing.groups, geometry: &drawing.geometry, targets: &targets }
-            .record(&mut targets.begin(&mut encoder, true, None));
+        Pass {
+            pipeline,
+            groups: &drawing.groups,
+            query: None,
+            geometry: &drawing.geometry,
+            targets: &targets,
+        }
+        .record(&mut targets.begin(&mut encoder, true, None));
         gpu.submit_and_wait(encoder)?;
         Ok::<_, Diagnostic>(targets.read_colour(gpu, 0)?.drawn().next().is_some())
     };

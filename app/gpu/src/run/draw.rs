@@ -13,6 +13,7 @@ use super::targets::{self, Targets};
 use super::timer::Timer;
 use crate::mesh::{Attribute, Meaning, attributes};
 use crate::passes::Outputs;
+use crate::passes::probe::query;
 use crate::plan::{Draw, IndexUse, Plan, Varying, index_use};
 use crate::scene::{Blend, Compare, Cull, Topology};
 use crate::{Convention, Gpu};
@@ -41,10 +42,11 @@ pub(super) struct DrawStep {
 }
 
 /// What pipelines with different fragment stages and states have in common.
+#[derive(Clone)]
 pub(super) struct VertexStage {
     pub(super) layout: Layout,
     pub(super) attributes: Vec<Attribute>,
-    module: wgpu::ShaderModule,
+    pub(super) module: wgpu::ShaderModule,
     convention: Convention,
 }
 
@@ -150,14 +152,21 @@ fn stand_in_attributes(draw: &Draw) -> Vec<Attribute> {
 pub(super) struct Pass<'a> {
     pub(super) pipeline: &'a wgpu::RenderPipeline,
     pub(super) groups: &'a [wgpu::BindGroup; 2],
+    /// A probe's own group, and the offset of its query.
+    pub(super) query: Option<(&'a wgpu::BindGroup, u32)>,
     pub(super) geometry: &'a Geometry,
     pub(super) targets: &'a Targets,
 }
 
 impl Pass<'_> {
-    pub(super) fn record(&self, render: &mut wgpu::RenderPass) {
+    pub(super) fn bind(&self, render: &mut wgpu::RenderPass) {
         render.set_pipeline(self.pipeline);
         (0..).zip(self.groups).for_each(|(index, group)| render.set_bind_group(index, group, &[]));
+        self.query.inspect(|&(group, offset)| render.set_bind_group(query::GROUP, group, &[offset]));
+    }
+
+    pub(super) fn record(&self, render: &mut wgpu::RenderPass) {
+        self.bind(render);
         self.geometry.draw(render);
     }
 }

@@ -27,6 +27,8 @@ pub(super) struct Geometry {
     buffers: [Option<wgpu::Buffer>; 2],
     indices: wgpu::Buffer,
     pub(super) vertices: u32,
+    /// One more than the highest index.
+    pub(super) distinct_vertices: u32,
     pub(super) instances: u32,
     pub(super) label: String,
 }
@@ -150,17 +152,29 @@ impl Geometry {
             }
             (!bytes.is_empty()).then(|| context.gpu.buffer_with(&bytes, BufferUsages::VERTEX))
         });
-        let vertices = mesh.indices.len() as u32;
+        let (vertices, distinct_vertices) =
+            (mesh.indices.len() as u32, mesh.indices.iter().max().map_or(0, |last| last + 1));
         // An index buffer cannot be empty.
         mesh.indices.push(0);
         let indices = context.gpu.buffer_with(bytemuck::cast_slice(&mesh.indices), BufferUsages::INDEX);
-        Ok(Self { buffers, indices, vertices, instances, label })
+        Ok(Self { buffers, indices, vertices, distinct_vertices, instances, label })
     }
 
-    pub(super) fn draw(&self, render: &mut wgpu::RenderPass) {
+    fn bind(&self, render: &mut wgpu::RenderPass) {
         for (slot, buffer) in (0..).zip(&self.buffers) {
             buffer.iter().for_each(|buffer| render.set_vertex_buffer(slot, buffer.slice(..)));
         }
+    }
+
+    /// Runs the vertex shader for one vertex, with enough neighbours to make a triangle.
+    pub(super) fn draw_around(&self, render: &mut wgpu::RenderPass, index: u32, instance: u32) {
+        self.bind(render);
+        let end = (index + 3).min(self.distinct_vertices);
+        render.draw(end.saturating_sub(3)..end, instance..instance + 1);
+    }
+
+    pub(super) fn draw(&self, render: &mut wgpu::RenderPass) {
+        self.bind(render);
         render.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
         render.draw_indexed(0..self.vertices, 0, 0..self.instances);
     }

@@ -6,7 +6,7 @@ use std::num::NonZeroU32;
 use naga::{AddressSpace, ImageClass, ResourceBinding, ScalarKind, ShaderStage, StorageAccess};
 use wgpu::{BindingResource, BindingType, BufferBindingType, ShaderStages};
 
-use super::bindings::{Bindings, Bound};
+use super::bindings::Bound;
 use crate::Gpu;
 use crate::passes::{Budget, Slot};
 use crate::plan::{Access, Kind, Plan, Stage, TextureKind, Use};
@@ -14,6 +14,7 @@ use crate::plan::{Access, Kind, Plan, Stage, TextureKind, Use};
 /// wgpu keeps binding arrays apart from uniform buffers.
 const ARRAY_GROUP: u32 = 1;
 
+#[derive(Clone)]
 pub(super) struct Layout {
     pub(super) pipeline: wgpu::PipelineLayout,
     groups: [wgpu::BindGroupLayout; 2],
@@ -39,11 +40,7 @@ impl Layout {
         let mut groups = [vec![budget], Vec::new()];
         let (mut entries, mut all_slots) = (Vec::new(), Vec::new());
         for stage in stages {
-            let visibility = match stage.entry().stage {
-                ShaderStage::Vertex => ShaderStages::VERTEX,
-                ShaderStage::Fragment => ShaderStages::FRAGMENT,
-                _ => ShaderStages::COMPUTE,
-            };
+            let visibility = Self::visibility(stage);
             let (mut slots, mut uniforms) = (Vec::new(), 0);
             for used in plan.resources.uses(stage) {
                 let resource = &plan.resources.list[used.resources[0]];
@@ -89,16 +86,24 @@ impl Layout {
             gpu.device
                 .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries })
         });
-        let bind_group_layouts = &groups.each_ref().map(Some);
-        let pipeline = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label: None,
-            bind_group_layouts,
-            immediate_size: 0,
-        });
+        let pipeline = pipeline_layout(gpu, &groups.each_ref().map(Some));
         (Self { pipeline, groups, entries }, all_slots)
     }
 
-    pub(super) fn bind(&self, gpu: &Gpu, bindings: &Bindings, budget: &wgpu::Buffer) -> [wgpu::BindGroup; 2] {
+    pub(super) fn visibility(stage: &Stage) -> ShaderStages {
+        match stage.entry().stage {
+            ShaderStage::Vertex => ShaderStages::VERTEX,
+            ShaderStage::Fragment => ShaderStages::FRAGMENT,
+            _ => ShaderStages::COMPUTE,
+        }
+    }
+
+    /// Puts a third group into the pipeline's layout, which its user binds.
+    pub(super) fn add_group(&mut self, gpu: &Gpu, group: &wgpu::BindGroupLayout) {
+        self.pipeline = pipeline_layout(gpu, &[&self.groups[0], &self.groups[1], group].map(Some));
+    }
+
+    pub(super) fn bind(&self, gpu: &Gpu, items: &[Bound], budget: &wgpu::Buffer) -> [wgpu::BindGroup; 2] {
         #[derive(Default)]
         struct Elements<'a> {
             buffers: Vec<wgpu::BufferBinding<'a>>,
@@ -109,7 +114,7 @@ impl Layout {
         let gather = |(_, used): &(_, Use)| {
             let mut elements = Elements::default();
             for &index in &used.resources {
-                match &bindings.items[index] {
+                match &items[index] {
                     Bound::Buffer { buffer, .. } => elements.buffers.push(buffer.as_entire_buffer_binding()),
                     Bound::Texture { view, .. } => elements.views.push(view),
                     Bound::Sampler { sampler, .. } => elements.samplers.push(sampler),
@@ -126,7 +131,7 @@ impl Layout {
             Vec::new(),
         ];
         for ((binding, used), elements) in self.entries.iter().zip(&gathered) {
-            let resource = match (&bindings.items[used.resources[0]], used.is_array) {
+            let resource = match (&items[used.resources[0]], used.is_array) {
                 (Bound::Buffer { buffer, .. }, false) => buffer.as_entire_binding(),
                 (Bound::Texture { view, .. }, false) => BindingResource::TextureView(view),
                 (Bound::Sampler { sampler, .. }, false) => BindingResource::Sampler(sampler),
@@ -144,6 +149,14 @@ impl Layout {
             })
         })
     }
+}
+
+fn pipeline_layout(gpu: &Gpu, bind_group_layouts: &[Option<&wgpu::BindGroupLayout>]) -> wgpu::PipelineLayout {
+    gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        label: None,
+        bind_group_layouts,
+        immediate_size: 0,
+    })
 }
 
 fn texture_type(kind: TextureKind, is_filtered: bool) -> BindingType {

@@ -10,6 +10,7 @@ mod layout;
 mod lengths;
 mod library;
 mod overrides;
+pub(crate) mod probe;
 mod program;
 mod session;
 mod setup;
@@ -57,11 +58,12 @@ pub struct Runner {
     library: Library,
     program: Option<(Program, Framing)>,
     session: Option<Session>,
+    allows_probes: bool,
 }
 
 impl Runner {
     pub fn new(gpu: Gpu) -> Self {
-        Self { gpu, library: Library::default(), program: None, session: None }
+        Self { gpu, library: Library::default(), program: None, session: None, allows_probes: false }
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -95,15 +97,15 @@ impl Runner {
         if self.gpu.is_lost() {
             let reopened = Gpu::open(Some(&self.gpu.name()))
                 .map_err(|cause| Diagnostic::error(Code::Unsupported, cause.to_string()))?;
-            let patience = self.gpu.patience;
-            *self = Self::new(reopened);
+            let (patience, allows_probes) = (self.gpu.patience, self.allows_probes);
+            *self = Self { allows_probes, ..Self::new(reopened) };
             self.gpu.patience = patience;
         }
         let scene = &*scene.with_hints(shaders);
         let context = Context { gpu: &self.gpu, scene, files, library: &self.library };
         let kept = self.program.take().filter(|(program, _)| program.is_for(shaders, scene));
         let previous = self.session.take().filter(|_| kept.is_some());
-        let (program, session) = self.gpu.guarded(|| {
+        let (program, mut session) = self.gpu.guarded(|| {
             let (program, framing) = match kept {
                 Some(kept) => kept,
                 None => build_program(&context, shaders, moment)?,
@@ -114,6 +116,7 @@ impl Runner {
             };
             Ok(((program, framing), session))
         })?;
+        session.allows_probes = self.allows_probes;
         (self.program, self.session) = (Some(program), Some(session));
         self.library.drop_unused();
         Ok(())
@@ -170,7 +173,7 @@ impl Runner {
     /// Every writable buffer, as the last frame left it.
     pub fn buffers(&self) -> Result<Vec<BufferData>, Diagnostic> {
         let (program, session) = self.ready()?;
-        self.gpu.guarded(|| session.bindings.read_buffers(&self.gpu, &program.plan))
+        self.gpu.guarded(|| bindings::read_buffers(&self.gpu, &program.plan, &session.bindings.items))
     }
 
     /// What the last frame wrote to location 0, if the picture shows something else.

@@ -1,5 +1,7 @@
 //! A plan, compiled into pipelines.
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use naga::back::PipelineConstants;
@@ -8,6 +10,7 @@ use shaderscope_inspect::{Diagnostic, Inspection};
 use super::draw::DrawStep;
 use super::layout::Layout;
 use super::overrides::overrides;
+use super::probe;
 use crate::passes::{self, Budget, Loops, Outputs, Slot};
 use crate::plan::{Plan, Stage};
 use crate::scene::{MeshChoice, Pipeline};
@@ -25,6 +28,7 @@ pub(super) struct Program {
     pub(super) draw: Option<DrawStep>,
     pub(super) budget: Budget,
     pub(super) loops: Loops,
+    pub(super) probes: RefCell<Vec<Rc<probe::Pipeline>>>,
     shaders: Vec<Arc<Inspection>>,
     choices: Choices,
 }
@@ -81,15 +85,8 @@ impl Program {
         let mut computes = Vec::new();
         for stage in &plan.computes {
             let (layout, slots) = Layout::new(gpu, &plan, &[stage]);
-            let (module, workgroup_size) = compiler.compile(stage, &slots[0], &Outputs::Compute)?;
-            let pipeline = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: None,
-                layout: Some(&layout.pipeline),
-                module: &module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                cache: None,
-            });
+            let (module, workgroup_size) = compiler.compile(stage, &slots[0], &Outputs::BuiltIns)?;
+            let pipeline = gpu.compute_pipeline(&layout.pipeline, &module);
             gpu.check().map_err(|error| error.at(stage.location()))?;
             computes.push(ComputeStep { pipeline, layout, workgroup_size });
         }
@@ -102,6 +99,7 @@ impl Program {
             draw,
             budget,
             loops,
+            probes: RefCell::default(),
             shaders: shaders.to_vec(),
         })
     }

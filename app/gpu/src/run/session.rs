@@ -11,6 +11,7 @@ use super::bindings::{Bindings, Bound};
 use super::draw::Pass;
 use super::framing::Framing;
 use super::geometry::Geometry;
+use super::probe::Copies;
 use super::program::Program;
 use super::targets::Targets;
 use super::timer::Timer;
@@ -46,6 +47,9 @@ pub(super) struct Session {
     pub(super) shown: Option<usize>,
     /// Finding out takes extra draws, so the answer is kept while the frames stay empty.
     pub(super) why_empty: RefCell<Option<Diagnostic>>,
+    pub(super) allows_probes: bool,
+    /// For each step of the last frame, what it found in the resources that it can write.
+    pub(super) before: Vec<Copies>,
     budget: wgpu::Buffer,
     timer: Option<Timer>,
 }
@@ -91,13 +95,16 @@ impl Session {
         for (step, stage) in program.computes.iter().zip(&plan.computes) {
             let workgroups =
                 dispatch::workgroups(context, plan, stage, step.workgroup_size, &bindings, moment.size)?;
-            dispatches.push((step.layout.bind(gpu, &bindings, &budget), workgroups));
+            dispatches.push((step.layout.bind(gpu, &bindings.items, &budget), workgroups));
         }
         let mut drawing = None;
         if let (Some(step), Some(targets)) = (&program.draw, targets) {
             let geometry = Geometry::new(context, step, framing, &setting, &mut bindings.rejected)?;
-            drawing =
-                Some(Drawing { groups: step.vertex.layout.bind(gpu, &bindings, &budget), geometry, targets });
+            drawing = Some(Drawing {
+                groups: step.vertex.layout.bind(gpu, &bindings.items, &budget),
+                geometry,
+                targets,
+            });
         }
         gpu.check()?;
 
@@ -114,6 +121,8 @@ impl Session {
             outputs,
             shown,
             why_empty: RefCell::default(),
+            allows_probes: false,
+            before: Vec::new(),
             budget,
             timer,
         })
@@ -168,6 +177,17 @@ impl Session {
         {
             let runs_once =
                 self.scene.repeat == Some(Repeat::Once) || stage.sets_up() && plan.computes.len() > 1;
+            if self.allows_probes {
+                remember(
+                    &mut self.before,
+                    gpu,
+                    &mut encoder,
+                    plan,
+                    stage,
+                    &self.bindings,
+                    is_first || !runs_once,
+                );
+            }
             if is_first || !runs_once {
                 let timestamp_writes = self.timer.as_ref().and_then(Timer::compute_writes);
                 let mut pass = encoder
@@ -176,6 +196,9 @@ impl Session {
                 (0..).zip(groups).for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
                 pass.dispatch_workgroups(*x, *y, *z);
             }
+        }
+        if let Some(draw) = plan.draw.as_ref().filter(|_| self.allows_probes) {
+            remember(&mut self.before, gpu, &mut encoder, plan, &draw.vertex, &self.bindings, true);
         }
         gpu.submit_and_wait(encoder)?;
 
@@ -191,7 +214,7 @@ impl Session {
         let may_stop = !writes(&draw.fragment) && self.bindings.feeds.iter().all(Option::is_none);
         step.draw(
             gpu,
-            &Pass { pipeline: &step.pipeline, groups, geometry, targets },
+            &Pass { pipeline: &step.pipeline, groups, query: None, geometry, targets },
             self.timer.as_ref(),
             &|| may_stop && is_interrupted(),
         )
@@ -258,6 +281,26 @@ impl Session {
             }
         }
         .transpose()
+    }
+}
+
+/// Copies what the step of `stage` is about to find. One that does not run keeps its earlier copy.
+fn remember(
+    before: &mut Vec<Copies>,
+    gpu: &Gpu,
+    encoder: &mut wgpu::CommandEncoder,
+    plan: &Plan,
+    stage: &Stage,
+    bindings: &Bindings,
+    runs: bool,
+) {
+    let (step, stages) = plan.step_of(stage);
+    let is_new = before.len() == step;
+    if is_new {
+        before.push(Copies::new(gpu, plan, &stages, &bindings.items));
+    }
+    if is_new || runs {
+        before[step].fill_from(encoder, &bindings.items);
     }
 }
 

@@ -5,7 +5,7 @@ use shaderscope_inspect::Diagnostic;
 use wgpu::{LoadOp, Operations, StoreOp, TextureFormat};
 
 use crate::plan::Varying;
-use crate::{Convention, Gpu, Picture, texture};
+use crate::{Convention, Gpu, Picture, Texel, texture};
 
 pub(super) const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 
@@ -117,6 +117,28 @@ impl Targets {
         let untouched = if output.leaf.is_float() { UNTOUCHED_FLOAT.to_bits() } else { UNTOUCHED_INTEGER };
         let picture = texture::read(gpu, texture, self.convention.starts_at_bottom())?;
         Ok(Picture { components: output.leaf.rows, untouched: Some([untouched; 4]), ..picture })
+    }
+
+    /// One texel of an integer target, counted as the GPU does. `None` if nothing was drawn there.
+    pub(super) fn read_texel(
+        &self,
+        gpu: &Gpu,
+        index: usize,
+        [x, y]: [u32; 2],
+    ) -> Result<Option<Texel>, Diagnostic> {
+        let from = wgpu::TexelCopyTextureInfo {
+            origin: wgpu::Origin3d { x, y, z: 0 },
+            ..self.colours[index].texture.as_image_copy()
+        };
+        let copy = |encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer| {
+            encoder.copy_texture_to_buffer(
+                from,
+                wgpu::TexelCopyBufferInfo { buffer, layout: Default::default() },
+                wgpu::Extent3d::default(),
+            )
+        };
+        let texel = gpu.download(size_of::<Texel>() as u64, copy, bytemuck::pod_read_unaligned)?;
+        Ok((texel != [UNTOUCHED_INTEGER; 4]).then_some(texel))
     }
 
     pub(super) fn read_depth(&self, gpu: &Gpu) -> Result<Picture, Diagnostic> {

@@ -164,7 +164,7 @@ impl Names<'_> {
     }
 
     /// `.name` or `[index]`, for a constant access into a value or pointer of type `base`.
-    pub(super) fn accessor(self, base: &TypeInner, index: u32) -> String {
+    pub fn accessor(self, base: &TypeInner, index: u32) -> String {
         let pointee = base.pointer_base_type();
         match pointee.as_ref().map_or(base, |pointee| pointee.inner_with(&self.0.types)) {
             TypeInner::Struct { members, .. } if (index as usize) < members.len() => {
