@@ -16,6 +16,8 @@ mod links;
 mod listing;
 mod memory;
 mod preview;
+mod probe;
+mod probe_programs;
 mod real_window;
 mod round_trip;
 mod saving;

@@ -3,6 +3,7 @@
 
 mod accepted;
 mod compiled;
+mod probed;
 mod tally;
 
 use std::path::{Path, PathBuf};
@@ -15,6 +16,8 @@ use shaderscope_inspect::{Disk, Language, Stage, guard, helper};
 
 use tally::{Tally, Verdict};
 
+const PROBED_ONE_IN: usize = 12;
+
 fn main() -> ExitCode {
     helper::use_program(env!("CARGO_BIN_EXE_shaderscope").into());
     let roots: Vec<_> = std::env::args_os().skip(1).map(PathBuf::from).collect();
@@ -22,15 +25,23 @@ fn main() -> ExitCode {
     // A driver that is stuck on one of glslang's tests keeps a core busy from then on, so those come last.
     shaders.sort_by_key(|path| Stage::from_path(path).is_some());
     let accepted = accepted::accepted_by_tint(&roots);
+    // Probing compiles each entry point three times, so only `CORPUS_PROBES=1` probes them all.
+    let only_probes = std::env::var_os("CORPUS_PROBES").is_some();
     let (next, tally) = (AtomicUsize::new(0), Tally::default());
     std::thread::scope(|scope| {
         for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
             let work = || {
                 let mut runner = Runner::new(Gpu::open(None).expect("there is an adapter"));
-                while let Some(path) = shaders.get(next.fetch_add(1, Ordering::Relaxed)) {
+                runner.allow_probes();
+                for (index, path) in std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
+                    .map_while(|index| Some((index, shaders.get(index)?)))
+                {
                     let trial = Trial { path, tally: &tally };
-
+                    if only_probes || index % PROBED_ONE_IN == 0 {
+                        trial.probes(&mut runner);
+                    }
                     match Language::from_path(path) {
+                        _ if only_probes => {}
                         Some(Language::Glsl | Language::Hlsl) => trial.in_process(&mut runner),
                         _ => trial.everything(accepted.contains(path)),
                     }

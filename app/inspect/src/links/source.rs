@@ -105,6 +105,11 @@ impl SourceLinksBuilder {
 
     pub(crate) fn place_roughly(&mut self, node: Node, line: TextRange) {
         self.place(node, line);
+        self.disown_text(node);
+    }
+
+    /// The node's range tells where it is, but is not its text.
+    pub(crate) fn disown_text(&mut self, node: Node) {
         self.0.is_rough[self.0.numbering.index(node)] = true;
     }
 

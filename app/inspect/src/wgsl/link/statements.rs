@@ -296,6 +296,12 @@ impl<'l, 'a> FunctionLinker<'l, 'a> {
                 let own = TextRange::from_span(function.expressions.get_span(operand));
                 let inside = own.filter(|&own| range.is_some_and(|range| range.covers(own)));
                 links.place_if_missing(id.expression(operand), inside.or(range));
+                if matches!(function.expressions[operand], Expression::Literal(_))
+                    && matches!(expression, Expression::Binary { .. })
+                    && links.range(id.expression(operand)) == range
+                {
+                    links.disown_text(id.expression(operand));
+                }
             });
         }
     }

@@ -1,0 +1,98 @@
+//! Every probed entry point must validate, and give the picture and buffers of the plain one.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::Value;
+use shaderscope_gpu::scene::Blend;
+use shaderscope_gpu::{BufferData, Drawn, Moment, Mouse, Picture, Runner, Scene};
+use shaderscope_inspect::naga::ShaderStage;
+use shaderscope_inspect::{Code, Diagnostic, Disk, InMemory, Options, inspect};
+
+use crate::Trial;
+use crate::tally::Verdict;
+
+const MOMENT: Moment = Moment {
+    size: [48, 27],
+    time: 3.0,
+    mouse: Mouse { position: [0.5; 2], pressed_at: None, last_drag: None },
+};
+
+impl Trial<'_> {
+    pub(crate) fn probes(&self, runner: &mut Runner) {
+        let shader = Arc::new(inspect(self.path, &Options::default(), &Disk).complete());
+        runner.wait_at_most(Duration::from_secs(15));
+        for entry in shader.ir.iter().flat_map(|ir| &ir.module.entry_points) {
+            let mut scene = Scene::default();
+            (scene.pipeline.entries, scene.pipeline.blend) = (vec![entry.name.clone()], Some(Blend::None));
+            let prepared =
+                runner.prepare(std::slice::from_ref(&shader), &scene, MOMENT, &InMemory::default());
+            let Ok(Some(frame)) = prepared.and_then(|()| runner.frame(MOMENT, &|| false)) else { continue };
+            // Where a loop was stopped depends on which invocation came first.
+            let is_stopped = frame.diagnostics.iter().any(|problem| problem.code == Code::LoopBudget);
+            let first_line = |cause: &Diagnostic| {
+                format!("{}: {}", entry.name, cause.message.lines().next().unwrap_or_default())
+            };
+            let (validates, agrees) = match difference(runner, frame.picture) {
+                Ok(None) => (Verdict::Pass, Some(Verdict::Pass)),
+                // A shader with a race differs from itself too.
+                Ok(Some(what)) => (Verdict::Pass, Some(Verdict::Miss(format!("{}: {what}", entry.name)))),
+                Err(cause) if cause.code == Code::Limit => (Verdict::Miss(first_line(&cause)), None),
+                Err(cause) => (Verdict::Broken(first_line(&cause)), None),
+            };
+            self.tally.record("entry points that run and can be probed", self.path, validates);
+            if let (Some(agrees), false) = (agrees, is_stopped) {
+                self.tally.record("probed entry points that agree with the plain one", self.path, agrees);
+            }
+        }
+    }
+}
+
+fn difference(runner: &Runner, shown: Option<Picture>) -> Result<Option<String>, Diagnostic> {
+    runner.findings()?;
+    let (plain, buffers) = (runner.hidden_first_target()?.or(shown), runner.buffers()?);
+    let mut found = None;
+    for stage in runner.probed_stages(None) {
+        let (field, probed) =
+            runner.probe(&stage, |prober| Ok((prober.field(Drawn::Output)?, prober.buffers()?)))?;
+        let is_last = runner
+            .setup()?
+            .entries
+            .iter()
+            .rfind(|entry| entry.file.is_some())
+            .is_some_and(|entry| entry.name == stage.name());
+        let differs = |(plain, probed): &(&BufferData, &BufferData)| {
+            plain.bytes != probed.bytes
+                && !are_close(&serde_json::json!(plain.view()), &serde_json::json!(probed.view()))
+        };
+        let buffer = buffers.iter().zip(&probed).find(differs).filter(|_| is_last);
+        found = found.or(buffer.map(|(buffer, _)| format!("`{}` differs", buffer.name)));
+
+        if let Some(plain) =
+            plain.as_ref().filter(|_| stage.kind() == ShaderStage::Fragment && field.reached() > 0)
+        {
+            let pixels = (0..MOMENT.size[1]).flat_map(|y| (0..MOMENT.size[0]).map(move |x| [x, y]));
+            let differs = |&at: &[u32; 2]| {
+                !are_close(&serde_json::json!(plain.pixel(at)), &serde_json::json!(field.picture.pixel(at)))
+            };
+            let count = pixels.filter(differs).count();
+            found = found.or((count > 0).then(|| format!("{count} pixels differ")));
+        }
+    }
+    Ok(found)
+}
+
+fn are_close(plain: &Value, probed: &Value) -> bool {
+    match (plain, probed) {
+        (Value::Array(plain), Value::Array(probed)) => {
+            plain.len() == probed.len() && plain.iter().zip(probed).all(|(a, b)| are_close(a, b))
+        }
+        (Value::Object(plain), Value::Object(probed)) => {
+            plain.values().zip(probed.values()).all(|(a, b)| are_close(a, b))
+        }
+        _ if plain.is_f64() => {
+            plain.as_f64().zip(probed.as_f64()).is_some_and(|(a, b)| (a - b).abs() <= 1e-3 * a.abs().max(1.0))
+        }
+        _ => plain == probed,
+    }
+}
