@@ -102,6 +102,7 @@ impl Input {
             defines: self.defines.iter().map(define).collect(),
             replace: self.replace.iter().cloned().collect(),
             entries: self.entries.clone(),
+            listing_only: false,
         }
     }
 

@@ -35,7 +35,11 @@ struct Expression {
 pub(super) fn spirv(arguments: &Spirv) -> anyhow::Result<Outcome> {
     let inspection = super::load(
         &arguments.file,
-        &Options { optimize: arguments.optimize, ..arguments.input.options_for(&arguments.file) },
+        &Options {
+            optimize: arguments.optimize,
+            listing_only: !arguments.json,
+            ..arguments.input.options_for(&arguments.file)
+        },
     );
     let listing = match inspection.listing() {
         Ok(listing) => listing,

@@ -113,6 +113,10 @@ impl Diagnostic {
         Self::new(Severity::Warning, code, message)
     }
 
+    pub fn limit(message: impl Into<String>) -> Self {
+        Self::error(Code::Limit, message)
+    }
+
     pub fn unreadable(path: &std::path::Path, error: &std::io::Error) -> Self {
         let too_large = error.kind() == std::io::ErrorKind::FileTooLarge;
         let code = if too_large { Code::Limit } else { Code::Unreadable };

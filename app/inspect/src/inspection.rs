@@ -7,8 +7,9 @@ use std::sync::{Arc, OnceLock};
 
 use crate::glslang::{self, Ast};
 use crate::ir::{Ir, Node, Tree};
+use crate::links::Mentions;
 use crate::spirv::{self, Listing};
-use crate::text::{Define, Sources, Syntax, tested_defines};
+use crate::text::{Define, Sources, Syntax, check_size, tested_defines};
 use crate::{
     Code, Diagnostic, Files, Highlighting, Hints, Language, Location, Options, Source, SourceLinks, Stage,
     Target, TextRange, compose, decode_text, guard, offer, translate, uniformity, wgsl,
@@ -21,6 +22,8 @@ pub enum Missing {
     BinaryInput,
     #[error("only GLSL and HLSL that go through glslang have a syntax tree")]
     NotFromGlslang,
+    #[error("only the listing was asked for")]
+    NotAskedFor,
     #[error("{}", .0.message)]
     Because(Box<Diagnostic>),
 }
@@ -29,7 +32,7 @@ impl Missing {
     pub fn diagnostic(&self) -> Diagnostic {
         match self {
             Self::Because(cause) => Diagnostic::clone(cause),
-            Self::BinaryInput | Self::NotFromGlslang => {
+            Self::BinaryInput | Self::NotFromGlslang | Self::NotAskedFor => {
                 Diagnostic::error(Code::Unsupported, self.to_string())
             }
         }
@@ -85,6 +88,7 @@ pub struct Inspection {
     plain_listing: OnceLock<Result<Listing, Missing>>,
     optimized_listing: OnceLock<Result<Listing, Missing>>,
     source_links: OnceLock<SourceLinks>,
+    mentions: OnceLock<Mentions>,
     highlighting: Vec<(Arc<Source>, OnceLock<Highlighting>)>,
     tested_defines: OnceLock<Vec<Define>>,
     tree: OnceLock<Tree>,
@@ -126,7 +130,8 @@ fn inspect_as(
     diagnostics.extend(
         failure.clone().filter(|failure| diagnostics.iter().all(|other| other.message != failure.message)),
     );
-    let missing = failure.map_or(Missing::NotFromGlslang, Missing::from);
+    let unfailing = if options.listing_only { Missing::NotAskedFor } else { Missing::NotFromGlslang };
+    let missing = failure.map_or(unfailing, Missing::from);
     let has_ast = matches!(language, Language::Glsl | Language::Hlsl);
     Inspection {
         path: path.to_owned(),
@@ -142,6 +147,7 @@ fn inspect_as(
         plain_listing: listing.map(|listing| OnceLock::from(Ok(listing))).unwrap_or_default(),
         optimized_listing: OnceLock::new(),
         source_links: links.map(OnceLock::from).unwrap_or_default(),
+        mentions: OnceLock::new(),
         highlighting: sources
             .files()
             .chain(&sources.expanded)
@@ -163,14 +169,18 @@ fn front_end(
     parts: &mut Parts,
 ) -> Result<(), Diagnostic> {
     if language == Language::Spirv {
-        return spirv::from_binary(bytes, parts);
+        return spirv::from_binary(bytes, options, parts);
     }
-    let (_, source) = parts.sources.add(Source::new(path.to_owned(), decode_text(&bytes)));
+    let text = decode_text(&bytes);
+    if language != Language::Spvasm {
+        check_size(&text)?;
+    }
+    let (_, source) = parts.sources.add(Source::new(path.to_owned(), text));
     let input = Input { path, text: source.text(), options, files };
     let mut result = match language {
         Language::Glsl => glslang::glsl(&input, parts),
         Language::Hlsl => glslang::hlsl(&input, parts),
-        Language::Spvasm => spirv::from_assembly(&source, parts),
+        Language::Spvasm => spirv::from_assembly(&source, options, parts),
         Language::Wgsl | Language::Wesl | Language::Spirv => compose::wgsl(&input, language, parts),
     };
     if let Err(failure) = &mut result {
@@ -184,7 +194,7 @@ impl Inspection {
     /// Builds every part now, apart from translations.
     pub fn complete(mut self) -> Self {
         self.check();
-        self.source_links();
+        self.mentions();
         self.tested_defines();
         self.sources.files().take(1).for_each(|source| _ = self.highlighting(source));
         _ = self.tree();
@@ -254,6 +264,10 @@ impl Inspection {
             (Ok(source), Ok(ir)) if self.language == Language::Wgsl => wgsl::link(source.text(), &ir.module),
             _ => SourceLinks::default(),
         })
+    }
+
+    pub(crate) fn mentions(&self) -> &Mentions {
+        self.mentions.get_or_init(|| Mentions::new(self))
     }
 
     /// `None` for a source that is not one of this inspection's.

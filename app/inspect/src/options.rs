@@ -34,6 +34,9 @@ pub struct Options {
     /// HLSL is compiled for one entry point at a time. A scene keeps these with its pipeline.
     #[serde(skip)]
     pub entries: Vec<String>,
+    /// Spares reading IR and a syntax tree from another compiler's output.
+    #[serde(skip)]
+    pub listing_only: bool,
 }
 
 impl Options {
@@ -52,6 +55,7 @@ impl Options {
             defines: self.defines.clone().into_iter().chain(stronger.defines.clone()).collect(),
             replace: self.replace.clone().into_iter().chain(stronger.replace.clone()).collect(),
             entries: if stronger.entries.is_empty() { &self.entries } else { &stronger.entries }.clone(),
+            listing_only: stronger.listing_only,
         }
     }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 /// Byte offsets into a [`Source`]; the end is exclusive.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub struct TextRange {
     pub start: u32,
     pub end: u32,
@@ -58,13 +58,17 @@ pub struct Source {
     pub path: PathBuf,
     text: String,
     line_starts: Vec<u32>,
+    /// The bytes that do not start a character. With these, a column costs the same on any length of line.
+    continuations: Vec<u32>,
 }
 
 impl Source {
     pub fn new(path: PathBuf, text: String) -> Self {
         let breaks = text.match_indices('\n').map(|(offset, _)| offset as u32 + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
-        Self { path, text, line_starts }
+        let bytes = (0..).zip(if text.is_ascii() { "" } else { &text }.bytes());
+        let continuations = bytes.filter(|(_, byte)| byte >> 6 == 0b10).map(|(offset, _)| offset).collect();
+        Self { path, text, line_starts, continuations }
     }
 
     pub fn text(&self) -> &str {
@@ -105,8 +109,8 @@ impl Source {
 
     pub fn position(&self, offset: u32) -> Position {
         let index = self.line_index(offset);
-        let before = self.slice(TextRange { start: self.line_starts[index], end: offset });
-        Position { line: index + 1, column: before.chars().count() + 1 }
+        let characters = |end: u32| end as usize - self.continuations.partition_point(|&at| at < end);
+        Position { line: index + 1, column: characters(offset) - characters(self.line_starts[index]) + 1 }
     }
 }
 

@@ -19,9 +19,8 @@ use names::Names;
 const OLD_IMMEDIATE: &str = "<push_constant>";
 
 pub(crate) fn uses_wesl(bytes: &[u8]) -> bool {
-    let starts_so =
-        |line: &[u8]| line.starts_with(b"import ") || line.starts_with(b"@if(") || line.starts_with(b"@if (");
-    bytes.split(|&byte| byte == b'\n').any(|line| starts_so(line.trim_ascii_start()))
+    let starts_so = |line: &str| ["import ", "@if(", "@if ("].iter().any(|start| line.starts_with(start));
+    crate::decode_text(bytes).lines().any(|line| starts_so(line.trim_ascii_start()))
 }
 
 fn uses_naga_oil(text: &str) -> bool {

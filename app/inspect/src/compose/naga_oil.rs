@@ -3,9 +3,9 @@
 //! naga_oil's preprocessor handles the directives and resolves each name. Its composer keeps no columns,
 //! so we join the declarations that the shader reaches ourselves.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use naga_oil::compose::preprocess::Preprocessor;
 use naga_oil::compose::{ComposerErrorInner, ShaderDefValue};
@@ -14,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::names::Names;
 use super::{bevy, filled_in, push_rewritten, written_tokens};
 use crate::inspection::{Input, Parts};
-use crate::text::{Expansion, Kind, Lexer, Sources, Syntax};
+use crate::text::{Expansion, Kind, Lexer, Sources, Syntax, check_size};
 use crate::{Code, Diagnostic, Location, Source, TextRange, decode_text};
 
 const DECORATION: &str = "X_naga_oil_mod_X";
@@ -27,10 +27,42 @@ struct Module {
     name: Option<String>,
     start: u32,
     source: Arc<Source>,
-    /// On the same lines as `source`.
-    preprocessed: Source,
+    preprocessed: Arc<Preprocessed>,
+}
+
+struct Preprocessed {
+    written: String,
+    defines: HashMap<String, ShaderDefValue>,
+    /// On the same lines as what was written.
+    source: Source,
     /// Each declaration's name, which a directive lacks, and its text.
     declarations: Vec<(String, TextRange)>,
+    /// The first declaration of each name.
+    by_name: FxHashMap<String, TextRange>,
+}
+
+impl Preprocessed {
+    /// A reload seldom changes an engine's modules, so the last result for each file is kept.
+    fn of(
+        path: &Path,
+        written: String,
+        defines: &HashMap<String, ShaderDefValue>,
+    ) -> Result<Arc<Self>, Box<ComposerErrorInner>> {
+        static LAST: Mutex<BTreeMap<PathBuf, Arc<Preprocessed>>> = Mutex::new(BTreeMap::new());
+        let last = || LAST.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(kept) =
+            last().get(path).filter(|kept| kept.written == written && kept.defines == *defines)
+        {
+            return Ok(kept.clone());
+        }
+        let source =
+            Source::new(path.to_owned(), PREPROCESSOR.preprocess(&written, defines)?.preprocessed_source);
+        let declarations = declarations(source.text());
+        let by_name = declarations.iter().rev().cloned().collect();
+        let fresh = Arc::new(Self { written, defines: defines.clone(), source, declarations, by_name });
+        last().insert(path.to_owned(), fresh.clone());
+        Ok(fresh)
+    }
 }
 
 struct Assembler<'a> {
@@ -84,7 +116,7 @@ pub(super) fn assemble(
     };
     let root = assembler.load(None, input.path)?;
     let mut body = Expansion::default();
-    for (_, range) in root.declarations.iter().filter(|(name, _)| !name.is_empty()) {
+    for (_, range) in root.preprocessed.declarations.iter().filter(|(name, _)| !name.is_empty()) {
         assembler.push_declaration(&root, *range, &mut body);
     }
     while let Some((module_name, item, asker)) = assembler.pending.pop() {
@@ -98,13 +130,13 @@ pub(super) fn assemble(
             )
             .at(asker)
         };
-        let (_, range) = module.declarations.iter().find(|(name, _)| *name == item).ok_or_else(missing)?;
+        let range = module.preprocessed.by_name.get(&item).ok_or_else(missing)?;
         assembler.push_declaration(&module, *range, &mut body);
     }
     // Directives have to come first, whichever module they are from.
     let mut directives = Expansion::default();
     for module in assembler.modules.clone() {
-        for (_, range) in module.declarations.iter().filter(|(name, _)| name.is_empty()) {
+        for (_, range) in module.preprocessed.declarations.iter().filter(|(name, _)| name.is_empty()) {
             assembler.push_declaration(&module, *range, &mut directives);
         }
     }
@@ -117,16 +149,11 @@ pub(super) fn assemble(
 impl Assembler<'_> {
     fn load(&mut self, name: Option<&str>, path: &Path) -> Result<Arc<Module>, Diagnostic> {
         let (start, source) = self.sources.load(path, self.input.files)?;
-        let output = PREPROCESSOR.preprocess(&filled_in(&source, &self.input.options.replace), &self.defines);
-        let text = output.map_err(|error| preprocessor_error(&error, &source))?.preprocessed_source;
-        let preprocessed = Source::new(path.to_owned(), text);
-        let module = Module {
-            name: name.map(str::to_owned),
-            start,
-            source,
-            declarations: declarations(preprocessed.text()),
-            preprocessed,
-        };
+        check_size(source.text())?;
+        let preprocessed =
+            Preprocessed::of(path, filled_in(&source, &self.input.options.replace), &self.defines)
+                .map_err(|error| preprocessor_error(&error, &source))?;
+        let module = Module { name: name.map(str::to_owned), start, source, preprocessed };
         self.modules.push(Arc::new(module));
         Ok(self.modules[self.modules.len() - 1].clone())
     }
@@ -163,9 +190,11 @@ impl Assembler<'_> {
             .into_iter()
             .chain(assets.map(|assets| assets.with_file_name("src")))
             .chain([own_folder]);
-        for folder in crates().chain(nearby).chain(input.options.include.clone()) {
-            if !self.import_paths.contains_key(name) {
-                self.scan(&folder, DEEPEST_FOLDER);
+        if !self.import_paths.contains_key(name) {
+            for folder in crates().chain(nearby).chain(input.options.include.clone()) {
+                if !self.import_paths.contains_key(name) {
+                    self.scan(&folder, DEEPEST_FOLDER);
+                }
             }
         }
         let advice = if package.starts_with("bevy") {
@@ -186,7 +215,7 @@ impl Assembler<'_> {
         for path in files
             .list(folder)
             .into_iter()
-            .filter(|path| path.extension().is_some_and(|extension| extension == "wgsl"))
+            .filter(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wgsl")))
         {
             let text = decode_text(&files.read(&path).unwrap_or_default());
             let declared = text.lines().find_map(|line| {
@@ -207,10 +236,7 @@ impl Assembler<'_> {
                 .ok()?,
                 item,
             ),
-            None => (
-                module.name.clone().filter(|_| module.declarations.iter().any(|(name, _)| name == word))?,
-                word,
-            ),
+            None => (module.name.clone().filter(|_| module.preprocessed.by_name.contains_key(word))?, word),
         };
         let unique = self.names.unique(&owner, item);
         if self.reached.insert(unique.clone()) {
@@ -225,13 +251,15 @@ impl Assembler<'_> {
     }
 
     fn push_declaration(&mut self, module: &Module, range: TextRange, expansion: &mut Expansion) {
-        let text = module.preprocessed.slice(range);
+        let text = module.preprocessed.source.slice(range);
         let tokens: Vec<_> = Lexer::new(text, Syntax::Wgsl).code().collect();
         let word = |index: usize| tokens.get(index).map_or("", |token| &text[token.range.bytes()]);
-        let first_line = module.preprocessed.line_index(range.start);
-        let line_of = |index: usize| module.preprocessed.line_index(range.start + tokens[index].range.start);
+        let first_line = module.preprocessed.source.line_index(range.start);
+        let line_of =
+            |index: usize| module.preprocessed.source.line_index(range.start + tokens[index].range.start);
         let is_struct = (0..tokens.len()).any(|index| word(index) == "struct");
-        let mut lines = vec![String::new(); module.preprocessed.line_index(range.end) + 1 - first_line];
+        let mut lines =
+            vec![String::new(); module.preprocessed.source.line_index(range.end) + 1 - first_line];
         for (index, token) in tokens.iter().enumerate() {
             let (before, line) = (word(index.wrapping_sub(1)), line_of(index));
             let is_member = before == "." || before == "@" || is_struct && word(index + 1) == ":";

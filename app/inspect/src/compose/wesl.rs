@@ -192,6 +192,7 @@ impl Resolver for Project<'_> {
                     .at(location),
             ));
         };
+        crate::wgsl::check_limits(&source).map_err(|excess| self.fail(path, excess))?;
         let text = resolve_blocks(&filled_in(&source, &self.input.options.replace), self.flags);
         self.loaded.borrow_mut().push((path.clone(), start, source));
         Ok(text.into())

@@ -1,6 +1,6 @@
 //! Finds HLSL's entry points. They can have any name, but their attributes and semantics give them away.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Stage;
 use crate::inspection::Input;
@@ -79,10 +79,13 @@ fn roots(text: &str) -> Vec<(String, Option<Stage>)> {
         .filter(is_struct)
         .filter_map(|(head, body)| Some((*head.last()?, semantics(body))))
         .collect();
-    let is_called =
-        |name: &str| definitions.iter().any(|(_, body)| body.windows(2).any(|pair| pair == [name, "("]));
+    let pairs = definitions.iter().flat_map(|(_, body)| body.windows(2));
+    let called: FxHashSet<_> = pairs.filter(|pair| pair[1] == "(").map(|pair| pair[0]).collect();
     let functions = definitions.iter().filter_map(|(head, _)| function(head, &structs));
-    functions.filter(|(name, _)| !is_called(name)).map(|(name, stage)| (name.to_owned(), stage)).collect()
+    functions
+        .filter(|(name, _)| !called.contains(name))
+        .map(|(name, stage)| (name.to_owned(), stage))
+        .collect()
 }
 
 pub(super) fn entry_points(text: &str) -> Vec<(String, Stage)> {

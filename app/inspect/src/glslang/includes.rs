@@ -4,13 +4,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use crate::inspection::Input;
-use crate::text::{Expansion, Kind, Lexer, Sources, Syntax};
-use crate::{Code, Diagnostic, Source, TextRange};
+use crate::text::{Expansion, Kind, Lexer, Sources, Syntax, check_size};
+use crate::{Code, Diagnostic, Source, TextRange, limits};
 
 /// A missing file is an error only if its line is active, and that is for the preprocessor to say.
 const MISSING: &str = "missing_include_";
-const DEEPEST_INCLUDE: usize = 64;
+
+/// How much was joined before the run of lines that it is in, and its place in its file.
+type Branch = (usize, u32);
 
 #[derive(Default)]
 pub(super) struct Joined {
@@ -19,7 +23,12 @@ pub(super) struct Joined {
     pub(super) version: Option<(String, TextRange)>,
     /// `#iChannel0 "…"`: the name, and the text in quotes.
     pub(super) channels: Vec<(String, String)>,
-    missing: Vec<String>,
+    missing: Vec<Diagnostic>,
+    includes: usize,
+    /// The branches of `#if` around the line at hand.
+    branches: Vec<Branch>,
+    /// For each file with `#pragma once`, by its offset, the branches around its outermost copy.
+    included_once: FxHashMap<u32, Vec<Branch>>,
 }
 
 impl Joined {
@@ -41,8 +50,7 @@ impl Joined {
 
     /// The error for an `#error` that stands for a missing file.
     pub(super) fn missing_include(&self, text: &str) -> Option<Diagnostic> {
-        let message = self.missing.get(text.trim().strip_prefix(MISSING)?.parse::<usize>().ok()?)?;
-        Some(Diagnostic::error(Code::Import, message))
+        self.missing.get(text.trim().strip_prefix(MISSING)?.parse::<usize>().ok()?).cloned()
     }
 
     fn push_file(
@@ -53,13 +61,28 @@ impl Joined {
         open: &mut Vec<PathBuf>,
     ) -> Result<(), Diagnostic> {
         let text = source.text();
+        check_size(text)?;
+        // Wherever this line is active, the earlier copy was too.
+        if self.included_once.get(&start).is_some_and(|around| self.branches.starts_with(around)) {
+            return Ok(());
+        }
         let is_once = directives(&source).any(|(_, name, rest)| name == "pragma" && rest == "once");
         if is_once {
+            let around = self.included_once.entry(start).or_insert_with(|| self.branches.clone());
+            if self.branches.len() <= around.len() {
+                around.clone_from(&self.branches);
+            }
             self.body.supply(&format!("#ifndef once_at_{start}\n#define once_at_{start}\n"));
         }
         open.push(source.path.clone());
         let mut copied = 0;
         for (line, name, rest) in directives(&source) {
+            if matches!(name, "elif" | "else" | "endif") {
+                self.branches.pop();
+            }
+            if matches!(name, "if" | "ifdef" | "ifndef" | "elif" | "else") {
+                self.branches.push((self.body.text.len(), line.start));
+            }
             let is_ours = matches!(name, "include" | "version" | "line" | "iUniform" | "iKeyboard")
                 || name.starts_with("iChannel")
                 || name == "pragma" && rest == "once"
@@ -96,7 +119,7 @@ impl Joined {
         self.body.copy(&text[copied..], start + copied as u32, &input.options.replace);
         self.body.supply(if is_once { "\n#endif\n" } else { "\n" });
         open.pop();
-        self.body.check_size()
+        check_size(&self.body.text)
     }
 
     fn include(
@@ -107,6 +130,12 @@ impl Joined {
         line: TextRange,
         open: &mut Vec<PathBuf>,
     ) -> Result<(), Diagnostic> {
+        self.includes += 1;
+        if self.includes > limits::INCLUDES {
+            let message =
+                format!("files are included more often than the limit of {} times", limits::INCLUDES);
+            return Err(Diagnostic::limit(message).at(sources.locate(line)));
+        }
         // Beside the including file, and then beside those that include it.
         let beside = open.iter().rev().map(|path| path.parent().unwrap_or(Path::new("")));
         let mut folders: Vec<_> = beside.chain(input.options.include.iter().map(PathBuf::as_path)).collect();
@@ -118,12 +147,18 @@ impl Joined {
         {
             // Files that include each other have guards, so a second copy would be empty.
             Some((_, source)) if open.contains(&source.path) => return Ok(()),
-            Some(file) if open.len() < DEEPEST_INCLUDE => return self.push_file(input, sources, file, open),
-            Some(_) => format!("includes are nested more than {DEEPEST_INCLUDE} deep at `{name}`"),
+            Some(file) if open.len() < limits::INCLUDE_DEPTH => {
+                return self.push_file(input, sources, file, open);
+            }
+            Some(_) => Diagnostic::limit(format!(
+                "includes are nested more deeply than the limit of {} at `{name}`",
+                limits::INCLUDE_DEPTH
+            )),
             None => {
                 let shown: Vec<_> =
                     folders.iter().map(|folder| Path::new(".").join(folder).display().to_string()).collect();
-                format!("cannot find `{name}` in {}. Add its folder with -I", shown.join(", "))
+                let message = format!("cannot find `{name}` in {}. Add its folder with -I", shown.join(", "));
+                Diagnostic::error(Code::Import, message)
             }
         };
         self.body.push(&format!("#error {MISSING}{}", self.missing.len()), line);

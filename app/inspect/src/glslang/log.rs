@@ -24,6 +24,9 @@ pub(super) fn diagnostics(log: &str, places: &Places, sources: &Sources, joined:
         let rest = placed.map_or(rest, |(_, rest)| rest).trim();
         let diagnostic = match rest.strip_prefix('\'').and_then(|quoted| quoted.split_once("' :")) {
             Some(("#error", text)) if let Some(missing) = joined.missing_include(text) => missing,
+            Some((_, message)) if message.contains("memory exhausted") => {
+                Diagnostic::limit("this is nested more deeply than glslang's parser allows")
+            }
             Some(("", message)) => Diagnostic::new(severity, Code::Syntax, message.trim()),
             Some((token, message)) => {
                 Diagnostic::new(severity, Code::Syntax, format!("`{token}`: {}", message.trim()))

@@ -5,6 +5,7 @@ mod glsl;
 mod hlsl;
 mod includes;
 mod log;
+mod macros;
 mod naga_glsl;
 mod places;
 mod shadertoy;
@@ -15,7 +16,7 @@ pub use tree::{Ast, AstRow};
 
 use crate::helper::{self, Compile, Compiled};
 use crate::inspection::{Input, Parts};
-use crate::text::Expansion;
+use crate::text::{Excess, Expansion};
 use crate::{Code, Diagnostic, GlslCompiler, Hints, Home, Stage, spirv};
 use glsl::Glsl;
 use includes::Joined;
@@ -36,6 +37,7 @@ pub(crate) fn glsl(input: &Input, parts: &mut Parts) -> Result<(), Diagnostic> {
             text: expansion.text.clone(),
             stage: glsl.stage,
             hlsl_entry: None,
+            wants_tree: !input.options.listing_only,
             is_relaxed: glsl.is_relaxed(),
             is_modern,
         };
@@ -73,6 +75,7 @@ pub(crate) fn hlsl(input: &Input, parts: &mut Parts) -> Result<(), Diagnostic> {
             text: expansion.text.clone(),
             stage,
             hlsl_entry: Some(entry.clone()),
+            wants_tree: !input.options.listing_only,
             is_relaxed: false,
             is_modern,
         };
@@ -106,9 +109,18 @@ impl Attempt {
         parts: &mut Parts,
         joined: &Joined,
     ) -> Result<Self, Diagnostic> {
-        parts.sources.expanded = Some(expansion.to_source(input.path));
+        let expanded = expansion.to_source(input.path);
+        parts.sources.expanded = Some(expanded.clone());
+        let relocate =
+            |excess: Excess| expansion.mapping.relocate(excess.in_source(&expanded), &parts.sources);
+        macros::check_growth(&expansion.text).map_err(relocate)?;
         let compiled = helper::compile(job)?;
         let places = Places::new(&expansion, compiled.preprocessed.as_deref());
+        if let (Some(excess), Some(text)) = (&compiled.excess, &compiled.preprocessed) {
+            let line = pieces(text).take_while(|piece| piece.start <= excess.range.start).count();
+            let location = places.of_line(line as u32).and_then(|range| parts.sources.locate(range));
+            return Err(Diagnostic::limit(&excess.message).at(location));
+        }
         let diagnostics = log::diagnostics(&compiled.log, &places, &parts.sources, joined);
         Ok(Self { expansion, compiled, places, diagnostics })
     }
@@ -132,7 +144,8 @@ impl Attempt {
                 )
             }));
         }
-        parts.ast = Some(Ast::new(&self.compiled.tree, &self.places, &parts.sources));
-        spirv::from_glslang(self.compiled.words, |line| self.places.of_line(line), parts)
+        let tree = || Ast::new(&self.compiled.tree, &self.places, &parts.sources);
+        parts.ast = (!input.options.listing_only).then(tree);
+        spirv::from_glslang(self.compiled.words, |line| self.places.of_line(line), input.options, parts)
     }
 }

@@ -6,8 +6,8 @@ use naga::front::glsl::{Frontend, Options};
 use super::includes::Joined;
 use crate::inspection::{Input, Parts};
 use crate::ir::{self, Ir};
-use crate::text::Expansion;
-use crate::{Choice, Code, Diagnostic, SourceLinks, Stage, TextRange, guard};
+use crate::text::{Expansion, Syntax, check_nesting};
+use crate::{Choice, Code, Diagnostic, SourceLinks, Stage, TextRange, guard, limits};
 
 pub(super) fn compile(
     input: &Input,
@@ -32,7 +32,9 @@ pub(super) fn compile(
     joined.push_defines(input, &mut expansion);
     expansion.append(&joined.body);
     let source = expansion.to_source(input.path);
-    crate::wgsl::check_limits(&source).map_err(|error| expansion.mapping.relocate(error, &parts.sources))?;
+    check_nesting(source.text(), Syntax::C, limits::CHAIN_LENGTH)
+        .and_then(|()| super::macros::check_growth(source.text()))
+        .map_err(|excess| expansion.mapping.relocate(excess.in_source(&source), &parts.sources))?;
 
     let parsed = guard::catch("naga's GLSL front end", || {
         Frontend::default().parse(&Options::from(stage), source.text())
@@ -51,6 +53,7 @@ pub(super) fn compile(
             .cloned()
             .unwrap_or_else(|| Diagnostic::error(Code::Syntax, failure.to_string()))
     })?;
+    ir::check_bounds(&module)?;
     naga::compact::compact(&mut module, naga::compact::KeepUnused::Yes);
     let links = SourceLinks::from_spans(&module);
     let info = ir::validate(&module).map_err(|error| {

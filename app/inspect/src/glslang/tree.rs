@@ -28,7 +28,7 @@ impl Ast {
                 continue;
             };
             // A number is followed by two spaces a level, and `?` by one more.
-            let depth = (rest.len() - rest.trim_start().len()).div_ceil(2);
+            let depth = (rest.len() - rest.trim_ascii_start().len()).div_ceil(2);
             supplied_below.take_if(|outer| depth <= *outer);
             let range = number.parse().ok().map(|line| places.of_line(line));
             if supplied_below.is_some() || range == Some(None) && depth == 1 {
@@ -38,7 +38,7 @@ impl Ast {
             while open.pop_if(|outer| *outer >= depth).is_some() {
                 rows.close();
             }
-            let (text, range) = (rest.trim(), range.flatten());
+            let (text, range) = (rest.trim_ascii(), range.flatten());
             let line = range
                 .and_then(|range| sources.locate(range))
                 .map(|location| location.source.line_index(location.range.start) + 1);

@@ -9,8 +9,9 @@ use std::sync::Once;
 use glslang_sys::*;
 
 use super::{Compile, Compiled};
-use crate::Stage;
 use crate::glslang::pieces;
+use crate::text::{Syntax, check_nesting};
+use crate::{Stage, limits};
 
 /// Deletes the program before the shader that it refers to.
 struct Handles {
@@ -99,7 +100,7 @@ fn attempt(job: &Compile, spreads_tokens: bool) -> Compiled {
         default_profile: glslang_profile_t::None,
         force_default_version_and_profile: 0,
         forward_compatible: 0,
-        messages: glslang_messages_t(rules | dialect | Messages::AST.0),
+        messages: glslang_messages_t(rules | dialect | if job.wants_tree { Messages::AST.0 } else { 0 }),
         // `ResourceLimits` is a transparent wrapper.
         resource: std::ptr::from_ref(&LIMITS).cast(),
         callbacks: glsl_include_callbacks_t {
@@ -131,6 +132,10 @@ fn attempt(job: &Compile, spreads_tokens: bool) -> Compiled {
 
         // glslang records lines and no columns, so each piece gets a line of its own.
         let preprocessed = owned(glslang_shader_get_preprocessed_code(shader));
+        result.excess = check_nesting(&preprocessed, Syntax::C, limits::GLSLANG_CHAIN_LENGTH).err();
+        if result.excess.is_some() {
+            return Compiled { preprocessed: Some(preprocessed), ..result };
+        }
         let spread: String =
             pieces(&preprocessed).flat_map(|piece| [&preprocessed[piece.bytes()], "\n"]).collect();
         glslang_shader_set_preprocessed_code(

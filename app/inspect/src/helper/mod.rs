@@ -9,16 +9,20 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use server::serve;
 
+use crate::text::Excess;
 use crate::{Code, Diagnostic, Stage, limits};
 
 /// A program that is started with only this argument must call [`serve`].
 pub const ARGUMENT: &str = "--serve-compilers";
+
+const MEMORY_CHECK_INTERVAL: Duration = Duration::from_millis(20);
 
 static PROGRAM: OnceLock<PathBuf> = OnceLock::new();
 static IDLE: Mutex<Vec<Helper>> = Mutex::new(Vec::new());
@@ -34,6 +38,7 @@ pub(crate) struct Compile {
     pub(crate) stage: Stage,
     /// Makes it HLSL.
     pub(crate) hlsl_entry: Option<String>,
+    pub(crate) wants_tree: bool,
     /// Takes OpenGL's loose uniforms and built-in names.
     pub(crate) is_relaxed: bool,
     /// Targets Vulkan 1.3 and not 1.0.
@@ -44,6 +49,8 @@ pub(crate) struct Compile {
 pub(crate) struct Compiled {
     /// Where it is present, the lines in everything else count its pieces.
     pub(crate) preprocessed: Option<String>,
+    /// In the preprocessed text, which was then not parsed.
+    pub(crate) excess: Option<Excess>,
     pub(crate) log: String,
     pub(crate) tree: String,
     pub(crate) words: Vec<u32>,
@@ -121,6 +128,29 @@ impl Helper {
         );
         Ok(Self { process, replies })
     }
+
+    /// Known on Linux only.
+    fn resident_bytes(&self) -> Option<u64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.id())).ok()?;
+        Some(status.split_once("VmRSS:")?.1.split_whitespace().next()?.parse::<u64>().ok()? << 10)
+    }
+
+    /// `None` if the process has ended.
+    fn reply(&self, tool: &str) -> Result<Option<Vec<u8>>, Diagnostic> {
+        let started = Instant::now();
+        let limit = loop {
+            match self.replies.recv_timeout(MEMORY_CHECK_INTERVAL) {
+                Err(RecvTimeoutError::Timeout) => {}
+                reply => return Ok(reply.ok()),
+            }
+            if started.elapsed() > limits::COMPILER_TIME {
+                break format!("{} seconds", limits::COMPILER_TIME.as_secs());
+            } else if self.resident_bytes().is_some_and(|bytes| bytes > limits::COMPILER_BYTES) {
+                break format!("{} MiB of memory", limits::COMPILER_BYTES >> 20);
+            }
+        };
+        Err(Diagnostic::limit(format!("{tool} was stopped at the limit of {limit}")))
+    }
 }
 
 impl Drop for Helper {
@@ -141,18 +171,11 @@ fn call<Reply: DeserializeOwned>(tool: &str, request: &Request) -> Result<Reply,
         .map_or_else(Helper::start, Ok)
         .map_err(|error| failed(format!("could not be started ({error})")))?;
     helper.process.stdin.iter_mut().for_each(|input| _ = write_message(input, request));
-    let reply = match helper.replies.recv_timeout(limits::COMPILER_TIME) {
-        Err(RecvTimeoutError::Timeout) => {
-            return Err(Diagnostic::error(
-                Code::Limit,
-                format!("{tool} was stopped at the limit of {} seconds", limits::COMPILER_TIME.as_secs()),
-            ));
-        }
-        reply => reply
-            .ok()
-            .and_then(|bytes| postcard::from_bytes(&bytes).ok())
-            .ok_or_else(|| failed("crashed".to_owned()))?,
-    };
-    idle().push(helper);
+    let reply = helper.reply(tool)?.and_then(|bytes| postcard::from_bytes(&bytes).ok());
+    let reply = reply.ok_or_else(|| failed("crashed".to_owned()))?;
+    // One that has grown would pass the limit on a later, innocent shader.
+    if helper.resident_bytes().is_none_or(|bytes| bytes < limits::COMPILER_BYTES / 2) {
+        idle().push(helper);
+    }
     Ok(reply)
 }

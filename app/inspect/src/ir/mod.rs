@@ -1,6 +1,7 @@
 //! naga's IR: naming its parts, walking it, validating it and showing it as a tree.
 
 mod behaviour;
+mod bounds;
 mod describe;
 mod explain;
 mod names;
@@ -19,6 +20,7 @@ use naga::{Module, WithSpan};
 use crate::uniformity::{Rules, Uniformity};
 
 pub(crate) use behaviour::Behaviour;
+pub(crate) use bounds::{check_bounds, check_type_depth};
 pub(crate) use describe::variant_name;
 pub(crate) use explain::explain;
 pub use explain::explain_briefly;

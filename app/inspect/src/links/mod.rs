@@ -4,6 +4,7 @@ pub(crate) mod lines;
 mod selection;
 mod source;
 
+pub(crate) use selection::Mentions;
 pub use selection::Selection;
 pub use source::SourceLinks;
 pub(crate) use source::SourceLinksBuilder;

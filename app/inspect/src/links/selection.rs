@@ -19,6 +19,31 @@ pub struct Selection {
     pub instruction: Option<u32>,
 }
 
+/// Every mention, sorted by the number of its [`subject`] and then by place.
+pub(crate) struct Mentions(Vec<(u32, TextRange)>);
+
+impl Mentions {
+    pub(crate) fn new(inspection: &Inspection) -> Self {
+        let numbered = |&(range, node)| Some((subject_number(inspection, node)?, range));
+        let mut mentions: Vec<_> = inspection.source_links().mentions().iter().filter_map(numbered).collect();
+        mentions.sort_by_key(|&(number, _)| number);
+        mentions.dedup();
+        Self(mentions)
+    }
+
+    /// Without those that are only the line that something is on.
+    fn of(&self, inspection: &Inspection, node: Node) -> Vec<TextRange> {
+        let Some(wanted) = subject_number(inspection, node) else { return Vec::new() };
+        let from_there = &self.0[self.0.partition_point(|&(number, _)| number < wanted)..];
+        let ranges = from_there.iter().take_while(|(number, _)| *number == wanted).map(|&(_, range)| range);
+        ranges.filter(|&range| inspection.sources.line_at(range.start) != Some(range)).collect()
+    }
+}
+
+fn subject_number(inspection: &Inspection, node: Node) -> Option<u32> {
+    Some(inspection.ir.as_ref().ok()?.numbering.index(subject(inspection, node)) as u32)
+}
+
 impl Selection {
     pub fn of_node(inspection: &Inspection, node: Node) -> Self {
         let mut instructions = inspection.instructions(node).to_vec();
@@ -31,14 +56,7 @@ impl Selection {
             instructions.sort_unstable();
         }
 
-        let subject = subject(inspection, node);
-        let same = |&&(range, other): &&(TextRange, Node)| {
-            self::subject(inspection, other) == subject
-                && inspection.sources.line_at(range.start) != Some(range)
-        };
-        let mut mentions: Vec<_> =
-            inspection.source_links().mentions().iter().filter(same).map(|m| m.0).collect();
-        mentions.dedup();
+        let mentions = inspection.mentions().of(inspection, node);
         Self { node: Some(node), range: inspection.range(node), mentions, instructions, instruction }
     }
 

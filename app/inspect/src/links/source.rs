@@ -14,6 +14,8 @@ pub struct SourceLinks {
     is_rough: Vec<bool>,
     /// By start, then outermost first, so the last one that holds an offset is the innermost.
     mentions: Vec<(TextRange, Node)>,
+    /// For each mention, the furthest end up to it, which tells a search backwards where to stop.
+    reach: Vec<u32>,
 }
 
 impl SourceLinks {
@@ -59,7 +61,8 @@ impl SourceLinks {
     /// The innermost node whose text covers `range`, and that text.
     pub fn covering(&self, range: TextRange) -> Option<(TextRange, Node)> {
         let after = self.mentions.partition_point(|(mention, _)| mention.start <= range.start);
-        self.mentions[..after].iter().rev().find(|(mention, _)| mention.covers(range)).copied()
+        let first = self.reach[..after].partition_point(|&end| end < range.end);
+        self.mentions[first..after].iter().rev().find(|(mention, _)| mention.covers(range)).copied()
     }
 
     pub fn at(&self, offset: u32) -> Option<(TextRange, Node)> {
@@ -81,6 +84,7 @@ impl SourceLinksBuilder {
             is_rough: numbering.table(),
             numbering,
             mentions: Vec::new(),
+            reach: Vec::new(),
         })
     }
 
@@ -130,6 +134,11 @@ impl SourceLinksBuilder {
         // `i += 1` is a statement and an expression, and a click means the one with a value.
         let rank = |node: &Node| !matches!(node, Node::Statement(_));
         self.0.mentions.sort_by_key(|(range, node)| (range.start, std::cmp::Reverse(range.end), rank(node)));
+        let extend = |reach: &mut u32, (range, _): &(TextRange, Node)| {
+            *reach = range.end.max(*reach);
+            Some(*reach)
+        };
+        self.0.reach = self.0.mentions.iter().scan(0, extend).collect();
         self.0
     }
 }

@@ -10,9 +10,9 @@ use super::listing::Origin;
 use super::{Listing, debug_info, normalise};
 use crate::inspection::Parts;
 use crate::text::{Kind, Lexer, Syntax};
-use crate::{Code, Diagnostic, Home, Location, Source, TextRange, helper, links};
+use crate::{Code, Diagnostic, Home, Location, Options, Source, TextRange, helper, links};
 
-pub(crate) fn from_binary(bytes: Vec<u8>, parts: &mut Parts) -> Result<(), Diagnostic> {
+pub(crate) fn from_binary(bytes: Vec<u8>, options: &Options, parts: &mut Parts) -> Result<(), Diagnostic> {
     let malformed = |damage: Malformed| Diagnostic::error(Code::Syntax, damage.to_string());
     let (binary, damage) = Binary::from_bytes(&bytes).map_err(malformed)?;
     parts.hints.home = Home::Vulkan;
@@ -23,11 +23,15 @@ pub(crate) fn from_binary(bytes: Vec<u8>, parts: &mut Parts) -> Result<(), Diagn
             parts.listing = Some(listing);
             Err(malformed(damage))
         }
-        None => read_ir(listing, false, parts),
+        None => read_ir(listing, false, options, parts),
     }
 }
 
-pub(crate) fn from_assembly(source: &Arc<Source>, parts: &mut Parts) -> Result<(), Diagnostic> {
+pub(crate) fn from_assembly(
+    source: &Arc<Source>,
+    options: &Options,
+    parts: &mut Parts,
+) -> Result<(), Diagnostic> {
     let words = helper::assemble(source.text())?.map_err(|complaint| {
         let tokens = Lexer::new(source.text(), Syntax::Assembly).code().map(|token| token.range);
         let token = tokens.take_while(|token| token.start as usize <= complaint.index).last();
@@ -49,13 +53,14 @@ pub(crate) fn from_assembly(source: &Arc<Source>, parts: &mut Parts) -> Result<(
     if is_assembly {
         listing.places = listing.assembly_lines.iter().copied().map(Some).collect();
     }
-    read_ir(listing, is_assembly, parts)
+    read_ir(listing, is_assembly, options, parts)
 }
 
 /// Lists the module as glslang writes it without debug information, which is only there to give places.
 pub(crate) fn from_glslang(
     words: Vec<u32>,
     place_of_line: impl Fn(u32) -> Option<TextRange>,
+    options: &Options,
     parts: &mut Parts,
 ) -> Result<(), Diagnostic> {
     let (debug, _) = Binary::from_words(words);
@@ -63,10 +68,19 @@ pub(crate) fn from_glslang(
     let (binary, lines) = debug_info::without_lines(&debug, file);
     let mut listing = Listing::new(binary, Origin::Given { bytes: None, origins: Vec::new() });
     listing.places = lines.into_iter().map(|line| place_of_line(line?)).collect();
-    read_ir(listing, false, parts)
+    read_ir(listing, false, options, parts)
 }
 
-fn read_ir(mut listing: Listing, is_assembly: bool, parts: &mut Parts) -> Result<(), Diagnostic> {
+fn read_ir(
+    mut listing: Listing,
+    is_assembly: bool,
+    options: &Options,
+    parts: &mut Parts,
+) -> Result<(), Diagnostic> {
+    if options.listing_only {
+        parts.listing = Some(listing);
+        return Ok(());
+    }
     let result = normalise::to_ir(&listing.decoder.binary).map(|(ir, found)| {
         if let Origin::Given { origins, .. } = &mut listing.origin {
             *origins = found;

@@ -5,7 +5,17 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::Sources;
-use crate::{Code, Diagnostic, Location, Source, TextRange, limits};
+use crate::{Diagnostic, Location, Source, TextRange, limits};
+
+pub(crate) fn check_size(text: &str) -> Result<(), Diagnostic> {
+    if text.len() <= limits::SOURCE_BYTES {
+        return Ok(());
+    }
+    Err(Diagnostic::limit(format!(
+        "the source is larger than the limit of {} MiB",
+        limits::SOURCE_BYTES >> 20
+    )))
+}
 
 /// Pieces of the expanded text in order, each with its original. Text that we supplied has no piece.
 #[derive(Clone, Default)]
@@ -83,16 +93,6 @@ impl Expansion {
             .0
             .extend(other.mapping.0.iter().map(|&(piece, original)| (piece.shifted(start), original)));
         self.text += &other.text;
-    }
-
-    pub(crate) fn check_size(&self) -> Result<(), Diagnostic> {
-        if self.text.len() <= limits::SOURCE_BYTES {
-            return Ok(());
-        }
-        Err(Diagnostic::error(
-            Code::Limit,
-            format!("the source is larger than the limit of {} MiB", limits::SOURCE_BYTES >> 20),
-        ))
     }
 
     pub(crate) fn to_source(&self, root: &Path) -> Arc<Source> {

@@ -49,7 +49,10 @@ impl Iterator for Lexer<'_> {
 
     fn next(&mut self) -> Option<Lexeme> {
         let is_blank = |c: char| c.is_whitespace() || matches!(c, '\u{200e}' | '\u{200f}');
-        let rest = self.text[self.offset..].trim_start_matches(is_blank);
+        let mut rest = self.text[self.offset..].trim_ascii_start();
+        if !rest.as_bytes().first()?.is_ascii_graphic() {
+            rest = rest.trim_start_matches(is_blank);
+        }
         let first = rest.chars().next()?;
         let until = |found: Option<usize>| found.unwrap_or(rest.len());
         let (kind, length) = match rest.as_bytes() {

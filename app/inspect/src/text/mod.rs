@@ -5,12 +5,14 @@ mod defines;
 mod expansion;
 mod highlight;
 mod lexer;
+mod nesting;
 mod sources;
 
 pub(crate) use alignment::align;
 pub use defines::Define;
 pub(crate) use defines::tested_defines;
-pub(crate) use expansion::{Expansion, Mapping};
+pub(crate) use expansion::{Expansion, Mapping, check_size};
 pub use highlight::Highlighting;
 pub(crate) use lexer::{Kind, Lexeme, Lexer, Syntax};
+pub(crate) use nesting::{Excess, check_nesting};
 pub use sources::Sources;

@@ -1,6 +1,8 @@
 //! The WGSL front end: naga's, with our own token pass for links.
 
 mod adapt;
+mod bounds;
+mod constants;
 mod cursor;
 mod filters;
 mod gaps;
@@ -11,13 +13,13 @@ use std::sync::Arc;
 
 use naga::front::wgsl::ParseError;
 
+pub(crate) use bounds::check_limits;
 pub(crate) use filters::{Filters, Rule};
 pub(crate) use link::link;
 
 use crate::ir::{self, Ir};
-use crate::text::{Kind, Lexer, Syntax};
 use crate::uniformity::Rules;
-use crate::{Code, Diagnostic, Location, Source, TextRange, limits};
+use crate::{Code, Diagnostic, Location, Source, TextRange};
 
 pub(crate) fn compile(source: &Arc<Source>) -> Result<Ir, Diagnostic> {
     check_limits(source)?;
@@ -29,6 +31,7 @@ pub(crate) fn compile(source: &Arc<Source>) -> Result<Ir, Diagnostic> {
             None => diagnostic,
         }
     })?;
+    ir::check_bounds(&module)?;
     repair::repair(&mut module);
     let info = ir::validate(&module).map_err(|error| {
         let diagnostic = ir::explain(&module, &error, source, &link(source.text(), &module));
@@ -68,50 +71,4 @@ fn parse_error(source: &Arc<Source>, error: &ParseError) -> Diagnostic {
         }
     }
     diagnostic
-}
-
-/// Refuses what would overflow naga's stack, since that cannot be caught.
-pub(crate) fn check_limits(source: &Arc<Source>) -> Result<(), Diagnostic> {
-    let text = source.text();
-    if text.len() > limits::SOURCE_BYTES {
-        let message = format!("the source is larger than the limit of {} MiB", limits::SOURCE_BYTES >> 20);
-        return Err(Diagnostic::error(Code::Limit, message));
-    }
-    if text.len() <= limits::CHAIN_LENGTH {
-        return Ok(());
-    }
-
-    // The length of the chain so far in each open bracket, counting those around it.
-    let mut chains = vec![0];
-    let mut tokens = Lexer::new(text, Syntax::Wgsl).code().peekable();
-    while let Some(token) = tokens.next() {
-        let depth = chains.len() - 1;
-        let outer = depth.checked_sub(1).map_or(0, |outer| chains[outer]);
-        match token.kind {
-            Kind::Symbol(b'(' | b'{') => chains.push(chains[depth]),
-            Kind::Symbol(b'[') => {
-                chains[depth] += 1;
-                chains.push(chains[depth]);
-            }
-            Kind::Symbol(closer @ (b')' | b']' | b'}')) if depth > 0 => {
-                chains.pop();
-                let continues = tokens.peek().is_some_and(|next| source.slice(next.range) == "else");
-                if closer == b'}' {
-                    let outer = depth.checked_sub(2).map_or(0, |outer| chains[outer]);
-                    chains[depth - 1] = if continues { chains[depth - 1] + 1 } else { outer };
-                }
-            }
-            Kind::Symbol(b',' | b';') => chains[depth] = outer,
-            Kind::Symbol(b'+' | b'-' | b'*' | b'/' | b'%' | b'&' | b'|' | b'^' | b'.' | b'!' | b'~') => {
-                chains[depth] += 1;
-            }
-            _ => {}
-        }
-        if chains.last().is_some_and(|&length| length > limits::CHAIN_LENGTH) {
-            let message =
-                format!("this chain is longer than the limit of {} operations", limits::CHAIN_LENGTH);
-            return Err(Diagnostic::error(Code::Limit, message).at(Some(Location::new(source, token.range))));
-        }
-    }
-    Ok(())
 }

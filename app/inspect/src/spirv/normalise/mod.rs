@@ -4,12 +4,14 @@
 
 mod combined_samplers;
 mod constants;
+mod depth;
 mod images;
 mod instructions;
 mod interface;
 mod loop_exits;
 mod module;
 mod refusals;
+mod remarks;
 mod repair;
 mod row_major;
 mod signs;
@@ -29,8 +31,12 @@ use module::Module;
 pub(super) type Origins = Vec<(u32, Option<u32>)>;
 
 pub(super) fn to_ir(binary: &Binary) -> Result<(Ir, Origins), Diagnostic> {
+    depth::check(binary)?;
     refusals::check_stages(binary)?;
     read(binary, |index| Some(index as u32)).or_else(|failure| {
+        if failure.code == Code::Limit {
+            return Err(failure);
+        }
         // Legalising inlines everything, so it is only for modules that naga refuses as they are.
         let Ok((legal, origins)) = debug_info::process(binary, Recipe::Legalise) else { return Err(failure) };
         read(&legal, |index| origins[index])
@@ -65,6 +71,7 @@ fn read(binary: &Binary, origin: impl Fn(usize) -> Option<u32>) -> Result<(Ir, O
         };
         let mut module =
             spv::Frontend::new(words.into_iter(), &options).parse().map_err(refusals::explain)?;
+        ir::check_bounds(&module)?;
         repair::repair(&mut module);
         naga::compact::compact(&mut module, naga::compact::KeepUnused::Yes);
         let mut info = ir::validate_foreign(&module);

@@ -3,6 +3,7 @@
 use rspirv::spirv::{BuiltIn, Decoration, ExecutionModel, Op, SourceLanguage, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::remarks::Remarks;
 use super::{Origins, unsupported};
 use crate::Diagnostic;
 use crate::spirv::binary::{self, Binary, HEADER_WORDS};
@@ -53,13 +54,15 @@ pub(super) struct Module {
     header: [u32; HEADER_WORDS],
     /// Capabilities, imports, entry points, execution modes and sources.
     pub(super) preamble: Vec<Instruction>,
-    pub(super) names: Vec<Instruction>,
-    pub(super) annotations: Vec<Instruction>,
+    pub(super) names: Remarks,
+    pub(super) annotations: Remarks,
     /// One is removed by making it `OpNop`. They are put in order when the module is written.
     pub(super) declarations: Vec<Instruction>,
     pub(super) functions: Vec<Vec<Instruction>>,
     declared_at: FxHashMap<u32, usize>,
     types: FxHashMap<u32, u32>,
+    /// Where a search last found each content. Passes edit declarations, so it may have changed.
+    found_at: FxHashMap<(Op, Vec<u32>), usize>,
 }
 
 impl Module {
@@ -138,7 +141,7 @@ impl Module {
         let Instruction { op, operands, .. } = self.declaration(ty)?;
         match op {
             Op::TypeStruct => Some(operands[1..].to_vec()),
-            Op::TypeMatrix => Some(vec![operands[1]; operands[2] as usize]),
+            Op::TypeMatrix => Some(vec![operands[1]; operands[2].min(4) as usize]),
             Op::TypeArray => Some(vec![
                 operands[1];
                 (*self.declaration(operands[2])?.operands.get(2)?).min(1 << 16)
@@ -154,9 +157,23 @@ impl Module {
         id
     }
 
+    /// The declaration with these operands, apart from its result.
+    fn find(&mut self, op: Op, content: &[u32]) -> Option<u32> {
+        let result = grammar::result_position(op as u16)?;
+        let is_it = |other: &Instruction| {
+            other.op == op
+                && other.operands[..result] == content[..result]
+                && other.operands[result + 1..] == content[result..]
+        };
+        let key = (op, content.to_vec());
+        let known = self.found_at.get(&key).copied().filter(|&place| is_it(&self.declarations[place]));
+        let place = known.or_else(|| self.declarations.iter().position(is_it))?;
+        self.found_at.insert(key, place);
+        Some(self.declarations[place].operands[result])
+    }
+
     pub(super) fn ty(&mut self, op: Op, operands: &[u32]) -> u32 {
-        let found = self.declarations.iter().find(|other| other.op == op && other.operands[1..] == *operands);
-        found.map(|found| found.operands[0]).unwrap_or_else(|| self.new_type(op, operands))
+        self.find(op, operands).unwrap_or_else(|| self.new_type(op, operands))
     }
 
     pub(super) fn vector(&mut self, scalar: u32, count: u32) -> u32 {
@@ -175,11 +192,7 @@ impl Module {
 
     pub(super) fn unsigned(&mut self, value: u32) -> u32 {
         let ty = self.ty(Op::TypeInt, &[32, 0]);
-        let found = self
-            .declarations
-            .iter()
-            .find(|other| other.op == Op::Constant && other.operands[0] == ty && other.operands[2] == value);
-        found.map(|found| found.operands[1]).unwrap_or_else(|| self.declare(Op::Constant, ty, &[value]))
+        self.find(Op::Constant, &[ty, value]).unwrap_or_else(|| self.declare(Op::Constant, ty, &[value]))
     }
 
     pub(super) fn variable(&mut self, class: StorageClass, pointee: u32) -> u32 {
@@ -218,9 +231,7 @@ impl Module {
 
     /// `target` is an id, or an id and a member.
     pub(super) fn name(&self, target: &[u32]) -> String {
-        let op = if target.len() == 1 { Op::Name } else { Op::MemberName };
-        let found = self.names.iter().find(|name| name.op == op && name.operands.starts_with(target));
-        found.map(|name| name.string(target.len())).unwrap_or_default()
+        self.names.about(target).next().map(|name| name.string(target.len())).unwrap_or_default()
     }
 
     pub(super) fn set_name(&mut self, target: &[u32], name: &str) {
@@ -240,7 +251,7 @@ impl Module {
             [target, &[decoration as u32]].concat(),
         );
         self.annotations
-            .iter()
+            .about(target)
             .filter(|other| other.op == op)
             .find_map(|other| other.operands.strip_prefix(&*start))
             .map(<[_]>::to_vec)
@@ -252,8 +263,8 @@ impl Module {
     }
 
     pub(super) fn undecorate(&mut self, id: u32, decoration: Decoration) {
-        self.annotations.retain(|other| {
-            other.op != Op::Decorate || !other.operands.starts_with(&[id, decoration as u32])
+        self.annotations.remove_about(&[id], |other| {
+            other.op == Op::Decorate && other.operands.starts_with(&[id, decoration as u32])
         });
     }
 
@@ -315,7 +326,7 @@ impl Module {
 
     pub(super) fn into_words(self) -> (Vec<u32>, Origins) {
         let (mut words, mut origins, mut uncounted) = (self.header.to_vec(), Vec::new(), 0);
-        let sections = self.preamble.iter().chain(&self.names).chain(&self.annotations);
+        let sections = self.preamble.iter().chain(self.names.iter()).chain(self.annotations.iter());
         for instruction in sections.chain(self.ordered_declarations()).chain(self.functions.iter().flatten())
         {
             origins.push(((words.len() - uncounted) as u32 * 4, instruction.origin));

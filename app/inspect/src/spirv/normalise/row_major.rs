@@ -4,7 +4,7 @@
 //! A buffer gets types that describe its bytes, with each such matrix transposed. Loads and stores convert.
 
 use rspirv::spirv::{Decoration, Op, StorageClass};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::module::{Code, Instruction, Module};
 
@@ -27,7 +27,7 @@ struct Place {
 }
 
 /// For each struct, the members that are row-major.
-type Marked = Vec<[u32; 2]>;
+type Marked = FxHashSet<[u32; 2]>;
 
 pub(super) fn transpose(module: &mut Module) {
     let is_mark = |annotation: &Instruction| {
@@ -35,12 +35,14 @@ pub(super) fn transpose(module: &mut Module) {
     };
     let marked: Marked = module
         .annotations
-        .extract_if(.., |annotation| is_mark(annotation))
+        .iter()
+        .filter(|annotation| is_mark(annotation))
         .map(|mark| [mark.operands[0], mark.operands[1]])
         .collect();
     if marked.is_empty() {
         return;
     }
+    module.annotations.retain(|annotation| !is_mark(annotation));
     let (mut stored_types, mut places) = (FxHashMap::default(), FxHashMap::default());
     for (variable, value) in module.variables() {
         let class = module.declaration_mut(variable).operands[2];
@@ -57,7 +59,12 @@ pub(super) fn transpose(module: &mut Module) {
         }
     }
     // Values have no layout, and an unused type goes if it has no name.
-    let is_replaced = |id: u32| stored_types.iter().any(|(&(value, _), &stored)| value == id && stored != id);
+    let replaced: FxHashSet<_> = stored_types
+        .iter()
+        .filter(|&(&(value, _), &stored)| stored != value)
+        .map(|(&(value, _), _)| value)
+        .collect();
+    let is_replaced = |id: u32| replaced.contains(&id);
     module.annotations.retain(|annotation| !is_replaced(annotation.operands[0]));
     module.names.retain(|name| name.op != Op::Name || !is_replaced(name.operands[0]));
 
@@ -121,10 +128,7 @@ fn stored_type(
     if stored != ty {
         module.declaration_mut(stored).origin = origin;
         for section in [&mut module.names, &mut module.annotations] {
-            let mut copies: Vec<_> =
-                section.iter().filter(|other| other.operands[0] == ty).cloned().collect();
-            copies.iter_mut().for_each(|copy| copy.operands[0] = stored);
-            section.extend(copies);
+            section.copy(ty, stored, operands.len() as u32);
         }
     }
     known.insert((ty, is_row_major), stored);
