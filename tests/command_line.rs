@@ -63,24 +63,6 @@ fn ron_is_nagas_module_info() {
 }
 
 #[test]
-fn csv_cells_are_never_formulas() {
-    let csv = Folder::with(&fragment("", "-at")).text("analyze shader.wgsl --csv");
-    assert!(csv.contains(",'-at,"), "{csv}");
-}
-
-#[test]
-fn files_as_people_save_them_give_the_same_result() {
-    let source = fragment("// café\nconst TONE = 0.5;", "at * TONE");
-    let utf16: Vec<u8> =
-        "\u{feff}".encode_utf16().chain(source.encode_utf16()).flat_map(u16::to_le_bytes).collect();
-    let expected = Folder::with(&source).json("analyze shader.wgsl");
-    for saved in [format!("\u{feff}{source}").into_bytes(), source.replace('\n', "\r\n").into_bytes(), utf16]
-    {
-        assert_eq!(Folder::new().and("shader.wgsl", saved).json("analyze shader.wgsl"), expected);
-    }
-}
-
-#[test]
 fn exit_statuses_tell_a_bad_shader_from_a_bad_call() {
     let folder = Folder::with("fn broken( {").and("good.wgsl", fragment("", "at"));
     for command in ["check", "ir", "spirv", "analyze", "run"] {
@@ -118,16 +100,4 @@ fn a_shader_is_never_overwritten() {
     let folder = Folder::with(&source);
     assert_eq!(folder.output("spirv shader.wgsl -o ./shader.wgsl").status.code(), Some(2));
     assert_eq!(std::fs::read_to_string(folder.path("shader.wgsl")).unwrap(), source);
-}
-
-#[test]
-fn control_characters_do_not_reach_the_terminal() {
-    let errors = Folder::with("const A = oops; // \u{1b}]0;title\u{7}")
-        .command("check shader.wgsl")
-        .env("CLICOLOR_FORCE", "1")
-        .output()
-        .unwrap()
-        .stderr;
-    let errors = String::from_utf8(errors).unwrap();
-    assert!(errors.contains("?]0;title?") && !errors.contains('\u{7}'), "{errors}");
 }

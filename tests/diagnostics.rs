@@ -1,4 +1,4 @@
-//! What is said about a shader that is wrong, or too large.
+//! What is said about a shader that is wrong.
 
 use serde_json::{Value, json};
 
@@ -41,12 +41,4 @@ fn what_naga_lacks_is_a_warning_in_check() {
     let report = Folder::with("enable subgroup_size_control;").json("check shader.wgsl");
     assert_says(&report["diagnostics"][0], "unsupported", "subgroup_size_control");
     assert_eq!(report["has"], json!({"ir": false, "spirv": false}));
-}
-
-#[test]
-fn a_long_sum_compiles_and_a_longer_one_is_refused() {
-    let sum = |terms| format!("fn f(x: f32) -> f32 {{ return x{}; }}", " + x".repeat(terms));
-    assert_eq!(Folder::with(&sum(20_000)).json("check shader.wgsl")["diagnostics"], json!([]));
-    assert_says(&check(&sum(30_000)), "limit", "25000");
-    assert_eq!(check(&format!("const A = {}1{};", "(".repeat(5000), ")".repeat(5000)))["code"], "limit");
 }

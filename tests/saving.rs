@@ -9,19 +9,19 @@ use serde_json::Value;
 
 use crate::support::{Folder, PATIENCE, Running};
 
-struct Watching {
-    folder: Folder,
+pub(crate) struct Watching {
+    pub(crate) folder: Folder,
     reports: Receiver<Value>,
-    _process: Running,
+    pub(crate) process: Running,
 }
 
 /// The name in its error tells which save a report is about.
-fn content(name: &str) -> String {
+pub(crate) fn content(name: &str) -> String {
     format!("const VALUE = {name};\n")
 }
 
 impl Watching {
-    fn start(folder: Folder, path: &str) -> Self {
+    pub(crate) fn start(folder: Folder, path: &str) -> Self {
         let mut child =
             folder.command(&format!("check --watch --json {path}")).stdout(Stdio::piped()).spawn().unwrap();
         let lines = BufReader::new(child.stdout.take().unwrap()).lines().map_while(Result::ok);
@@ -29,23 +29,23 @@ impl Watching {
         std::thread::spawn(move || {
             lines.for_each(|line| _ = sender.send(serde_json::from_str(&line).unwrap()))
         });
-        let watching = Self { folder, reports, _process: Running(child) };
+        let watching = Self { folder, reports, process: Running(child) };
         watching.expect("first");
         watching
     }
 
-    fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self::start(Folder::new().and("src/a.wgsl", content("first")), "src/a.wgsl")
     }
 
     #[track_caller]
-    fn expect(&self, words: &str) {
+    pub(crate) fn expect(&self, words: &str) {
         while !self.reports.recv_timeout(PATIENCE).expect(words)["diagnostics"].to_string().contains(words) {}
     }
 
     /// Also shows that the file is still watched afterwards.
     #[track_caller]
-    fn expect_then_save_again(&self, words: &str, path: &str) {
+    pub(crate) fn expect_then_save_again(&self, words: &str, path: &str) {
         self.expect(words);
         self.folder.write(path, "const VALUE = 1;");
         self.expect("[]");

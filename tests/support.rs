@@ -45,7 +45,17 @@ impl Folder {
 
     /// Arguments are split at spaces.
     pub(crate) fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_shaderscope"));
+        self.set_up(Command::new(env!("CARGO_BIN_EXE_shaderscope")), arguments)
+    }
+
+    /// In a shell that has run `prelude` first.
+    pub(crate) fn command_after(&self, prelude: &str, arguments: &str) -> Command {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("{prelude}; exec \"$0\" \"$@\""), env!("CARGO_BIN_EXE_shaderscope")]);
+        self.set_up(shell, arguments)
+    }
+
+    fn set_up(&self, mut command: Command, arguments: &str) -> Command {
         command
             .args(arguments.split_whitespace())
             .current_dir(self.0.path())

@@ -34,8 +34,11 @@ fn is_selected(node: &Node) -> bool {
 
 impl Window {
     pub(crate) fn open(paths: Vec<PathBuf>) -> Self {
+        Self::launch(Launch { paths, ..Launch::default() })
+    }
+
+    pub(crate) fn launch(launch: Launch) -> Self {
         shaderscope_inspect::helper::use_program(env!("CARGO_BIN_EXE_shaderscope").into());
-        let launch = Launch { paths, ..Launch::default() };
         let mut window = Self(
             Harness::builder()
                 .with_size(vec2(1600.0, 1000.0))
@@ -132,7 +135,12 @@ impl Window {
         );
     }
 
-    fn point_at_the_picture(&mut self) {
+    pub(crate) fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.0.key_press_modifiers(modifiers, key);
+        self.0.run_steps(2);
+    }
+
+    pub(crate) fn point_at_the_picture(&mut self) {
         let middle = self.find("Picture").rect().center();
         self.0.hover_at(middle);
     }

@@ -43,9 +43,24 @@ pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
 
 pub(crate) fn print_json(value: &impl serde::Serialize) -> io::Result<()> {
     let mut out = stdout();
-    serde_json::to_writer(&mut out, value)?;
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut out, InertJson))?;
     writeln!(out)?;
     out.flush()
+}
+
+/// JSON leaves the control characters past ASCII's as they are, and some terminals act on them.
+struct InertJson;
+
+impl serde_json::ser::Formatter for InertJson {
+    fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, text: &str) -> io::Result<()> {
+        if text.is_ascii() {
+            return out.write_all(text.as_bytes());
+        }
+        text.chars().try_for_each(|c| match c.is_control() {
+            true => write!(out, "\\u{:04x}", u32::from(c)),
+            false => write!(out, "{c}"),
+        })
+    }
 }
 
 /// Users' text with nothing in it that a terminal would act on. Every byte keeps its offset.

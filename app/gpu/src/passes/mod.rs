@@ -1,5 +1,6 @@
 //! Turns one of the user's entry points into the module that the GPU runs. Each pass works on a copy.
 
+mod bounds;
 mod builder;
 mod loop_budget;
 mod outputs;
@@ -40,6 +41,7 @@ pub(crate) fn isolate(
         }
     }
     naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
+    bounds::check(&module).map_err(|excess| excess.at(stage.location()))?;
     if module.overrides.is_empty() {
         return Ok(module);
     }

@@ -9,6 +9,7 @@ mod geometry;
 mod layout;
 mod lengths;
 mod library;
+mod memory;
 mod overrides;
 pub(crate) mod probe;
 mod program;

@@ -70,6 +70,7 @@ impl Session {
             ImageDimension::D2,
             wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
         )?;
+        super::memory::check(context, plan, moment.size)?;
         let previous = previous.filter(|previous| previous.is_animated(plan));
         let setting = Setting {
             moment,

@@ -65,7 +65,7 @@ fn text(value: impl AsRef<str>) -> Cell {
 }
 
 fn list(items: impl IntoIterator<Item = impl AsRef<str>>) -> Cell {
-    let items: Vec<_> = items.into_iter().map(|item| item.as_ref().to_owned()).collect();
+    let items: Vec<_> = items.into_iter().map(|item| item.as_ref().trim().to_owned()).collect();
     if items.is_empty() { Cell::Empty } else { Cell::Text(items.join(", ")) }
 }
 

@@ -92,8 +92,7 @@ impl Joined {
             }
             self.body.copy(&text[copied..line.start as usize], start + copied as u32, &input.options.replace);
             copied = line.end as usize;
-            let quoted =
-                rest.get(1..).and_then(|inner| inner.split(['"', '>', '\'']).next()).unwrap_or_default();
+            let quoted = unquoted(rest);
             match name {
                 "include" => self.include(input, sources, quoted, line.shifted(start), open)?,
                 "version" => _ = self.version.get_or_insert((rest.to_owned(), line.shifted(start))),
@@ -165,6 +164,13 @@ impl Joined {
         self.missing.push(problem);
         Ok(())
     }
+}
+
+/// A file's name may hold any kind of quote but the one around it.
+fn unquoted(text: &str) -> &str {
+    let mut characters = text.chars();
+    let Some(opener) = characters.next() else { return "" };
+    characters.as_str().split(if opener == '<' { '>' } else { opener }).next().unwrap_or_default()
 }
 
 /// Each directive outside comments: its extent, its name and the rest of it.
