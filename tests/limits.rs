@@ -82,10 +82,13 @@ fn constants_and_types_that_double() {
     let structs = levels(24, "struct S$1 { a: S$0, b: S$0 }");
     assert_refused("a.wgsl", &format!("struct S0 {{ a: f32 }} {structs}"), "100000 members");
 
-    let composites = levels(30, "%t$1 = OpTypeArray %t$0 %two\n%c$1 = OpConstantComposite %t$1 %c$0 %c$0");
+    let composites = levels(24, "%t$1 = OpTypeArray %t$0 %two\n%c$1 = OpConstantComposite %t$1 %c$0 %c$0");
     let assembly = format!(
-        "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450\n%t0 = OpTypeInt 32 0\n\
-         %two = OpConstant %t0 2\n%c0 = OpConstant %t0 1\n{composites}"
+        "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %main \"main\"
+        OpExecutionMode %main LocalSize 1 1 1\n%void = OpTypeVoid\n%signature = OpTypeFunction %void
+        %t0 = OpTypeInt 32 0\n%two = OpConstant %t0 2\n%c0 = OpConstant %t0 1\n{composites}
+        %pointer = OpTypePointer Function %t24\n%main = OpFunction %void None %signature\n%start = OpLabel
+        %local = OpVariable %pointer Function\nOpStore %local %c24\nOpReturn\nOpFunctionEnd"
     );
     assert_refused("a.spvasm", &assembly, "1048576 values");
 }
