@@ -1,5 +1,7 @@
 //! End-to-end tests, through the binary and the window. They are one program, since each would link wgpu.
 
+#[path = "../app/cli/assets.rs"]
+mod assets;
 mod support;
 
 mod analysis_panes;

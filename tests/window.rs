@@ -6,17 +6,10 @@ use egui::accesskit::Toggled;
 use egui::{Key, Modifiers, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, Node};
-use shaderscope_ui::{App, Assets, Example, Launch};
+use shaderscope_ui::{App, Launch};
 
+use crate::assets::ASSETS;
 use crate::support::{Folder, fragment, wait_for};
-
-const ASSETS: Assets = Assets {
-    text_font: include_bytes!("../assets/fonts/Inter-Regular.otf"),
-    strong_font: include_bytes!("../assets/fonts/Inter-SemiBold.otf"),
-    code_font: include_bytes!("../assets/fonts/JetBrainsMono-Regular.ttf"),
-    icon_font: include_bytes!("../assets/fonts/Phosphor.ttf"),
-    examples: &[Example { name: "water.wgsl", source: include_str!("../assets/examples/water.wgsl") }],
-};
 
 const SHADER: &str = "@fragment
 fn paint(@builtin(position) at: vec4f) -> @location(0) vec4f {
@@ -301,7 +294,7 @@ fn a_closed_pane_comes_back() {
     let folder = Folder::with(SHADER);
     let mut window = Window::on(&folder);
     for is_open in [false, true] {
-        window.click("View");
+        window.click("Panes");
         window.0.get_by_role_and_label(egui::Role::CheckBox, "IR").click();
         window.until("the pane", |window| window.matching("IR: ").is_some() == is_open);
         window.0.key_press(Key::Escape);

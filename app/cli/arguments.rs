@@ -21,7 +21,8 @@ pub(crate) struct Arguments {
 
 #[derive(Args)]
 pub(crate) struct Window {
-    /// Shaders or folders to open in the window. With none, it shows the built-in examples
+    /// Shaders or folders to open in the window. FILE:LINE:COL selects that place, in a window that is open
+    /// already if there is one. With none, it shows the last files or else the examples
     #[arg(value_name = "FILE|DIR")]
     pub(crate) paths: Vec<PathBuf>,
     /// The adapter whose name contains this

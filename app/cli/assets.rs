@@ -3,8 +3,13 @@
 use shaderscope_ui::{Assets, Example};
 
 macro_rules! examples {
-    ($($name:literal),*) => {
-        &[$(Example { name: $name, source: include_str!(concat!("../../assets/examples/", $name)) }),*]
+    ($($name:literal $shows:literal,)*) => {
+        &[$(Example {
+            name: $name,
+            shows: $shows,
+            source: include_str!(concat!("../../assets/examples/", $name)),
+            picture: None,
+        }),*]
     };
 }
 
@@ -13,5 +18,10 @@ pub(crate) const ASSETS: Assets = Assets {
     strong_font: include_bytes!("../../assets/fonts/Inter-SemiBold.otf"),
     code_font: include_bytes!("../../assets/fonts/JetBrainsMono-Regular.ttf"),
     icon_font: include_bytes!("../../assets/fonts/Phosphor.ttf"),
-    examples: examples!["water.wgsl", "glaze.wgsl", "life.wgsl", "prefix-sum.wgsl"],
+    examples: examples![
+        "water.wgsl" "A fragment shader",
+        "glaze.wgsl" "A mesh and a camera",
+        "life.wgsl" "A simulation",
+        "prefix-sum.wgsl" "Compute, with buffers",
+    ],
 };

@@ -13,9 +13,6 @@ use shaderscope_inspect::{Code, Diagnostic, Location, Severity};
 /// Longer lines are not quoted: a minified shader would fill the terminal.
 const LONGEST_QUOTED_LINE: usize = 400;
 
-/// Past this, a tree's rows are not indented further, or a long chain would print a quadratic amount.
-pub(crate) const DEEPEST_INDENT: usize = 100;
-
 /// In order of gravity.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Outcome {

@@ -23,9 +23,8 @@ pub(super) fn ast(arguments: &Ast) -> anyhow::Result<Outcome> {
             inspection.sources.files().position(|file| std::sync::Arc::ptr_eq(file, &location.source))
         });
         let line = node.line.map_or("?".to_owned(), |line| line.to_string());
-        let indent =
-            (branch.depth as usize).min(output::DEEPEST_INDENT) * 2 + usize::from(node.line.is_none());
-        writeln!(out, "{}:{line}{:indent$}{}", file.unwrap_or(0), "", output::inert(&row.text))?;
+        let indent = shaderscope_inspect::indent(branch.depth) + if node.line.is_none() { " " } else { "" };
+        writeln!(out, "{}:{line}{indent}{}", file.unwrap_or(0), output::inert(&row.text))?;
     }
     out.flush()?;
     Ok(Outcome::Done)

@@ -40,13 +40,7 @@ pub(super) fn ir(arguments: &Ir) -> anyhow::Result<Outcome> {
             let span = tree.node(index).and_then(|node| inspection.locate(node));
             rows.push(TreeRow { depth: branch.depth, text: row.text.clone(), span });
         } else {
-            writeln!(
-                out,
-                "{:1$}{2}",
-                "",
-                (branch.depth as usize).min(output::DEEPEST_INDENT) * 2,
-                output::inert(&row.text)
-            )?;
+            writeln!(out, "{}{}", shaderscope_inspect::indent(branch.depth), output::inert(&row.text))?;
         }
         index += 1;
     }

@@ -16,6 +16,7 @@ use std::path::Path;
 use anyhow::{anyhow, ensure};
 use serde_json::json;
 use shaderscope_inspect::{Diagnostic, Disk, Inspection, Missing, Options, Severity, inspect};
+use shaderscope_live::Place;
 use shaderscope_ui::Launch;
 
 use crate::arguments::{Command, Window};
@@ -37,11 +38,18 @@ pub(crate) fn execute(command: Command) -> anyhow::Result<Outcome> {
 }
 
 pub(crate) fn window(arguments: Window) -> anyhow::Result<Outcome> {
-    for path in arguments.paths.iter().chain(&arguments.input.scene) {
+    let Window { mut paths, input, adapter } = arguments;
+    let mut place = None;
+    for path in &mut paths {
+        if let Some(named) = Place::parse(path) {
+            path.clone_from(&named.path);
+            place.get_or_insert(named);
+        }
+    }
+    for path in paths.iter().chain(&input.scene) {
         ensure!(path.exists(), "cannot read {}: there is no such file or folder", path.display());
     }
-    let Window { paths, input, adapter } = arguments;
-    let launch = Launch { paths, options: input.options(), scene: input.scene, adapter };
+    let launch = Launch { paths, place, options: input.options(), scene: input.scene, adapter };
     shaderscope_ui::open_window(launch, ASSETS).map_err(|error| anyhow!("cannot open a window: {error}"))?;
     Ok(Outcome::Done)
 }

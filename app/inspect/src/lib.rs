@@ -41,7 +41,7 @@ pub use language::{Language, Stage};
 pub use links::{Selection, SourceLinks};
 pub use naga;
 pub use options::{GlslCompiler, Options};
-pub use outline::{Branch, FoldKey, Outline};
+pub use outline::{Branch, FoldKey, Outline, indent};
 pub use row::{Link, Role, Row, Token};
 pub use source::{Location, Position, Source, TextRange};
 pub use text::{Define, Highlighting, Sources};

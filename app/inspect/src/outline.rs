@@ -84,3 +84,8 @@ impl<T> OutlineBuilder<T> {
         self.outline
     }
 }
+
+/// The spaces before a printed row. They stop growing, or a long chain would print a quadratic amount.
+pub fn indent(depth: u32) -> String {
+    "  ".repeat(depth.min(100) as usize)
+}

@@ -33,6 +33,7 @@ pub enum Event {
 
 enum Request {
     Open(Vec<PathBuf>),
+    Close(PathBuf),
     Focus { shader: PathBuf, scene: PathBuf },
     Configure(PathBuf, Box<Options>),
     FilesChanged,
@@ -72,6 +73,11 @@ impl Compiler {
     /// Adds files, and the shaders in folders.
     pub fn open(&self, paths: Vec<PathBuf>) {
         _ = self.0.send(Request::Open(paths));
+    }
+
+    /// Takes away a file or folder that was opened, and leaves no shader in focus.
+    pub fn close(&self, root: PathBuf) {
+        _ = self.0.send(Request::Close(root));
     }
 
     /// From now on, these options hold for the shader, whatever its scene file says.
@@ -168,6 +174,16 @@ impl<R: FnMut(Event)> Worker<R> {
                 }
                 Request::Open(paths) => {
                     self.roots.extend(paths);
+                    self.schedule(Job::List);
+                }
+                Request::Close(root) => {
+                    let stays = |job: &Job| !matches!(job, Job::Compile(path) if path.starts_with(&root));
+                    self.jobs.retain(stays);
+                    self.done.retain(|job, _| stays(job));
+                    self.configured.retain(|path, _| !path.starts_with(&root));
+                    self.listed.retain(|path| !path.starts_with(&root));
+                    self.roots.retain(|other| *other != root);
+                    self.focus = None;
                     self.schedule(Job::List);
                 }
                 Request::Focus { shader, scene } => {

@@ -4,6 +4,7 @@ mod comparison;
 mod compiler;
 mod derived;
 mod preview;
+mod remote;
 mod save;
 mod watch;
 
@@ -11,4 +12,5 @@ pub use comparison::{Baseline, Compared, Comparison, Timing};
 pub use compiler::{Compiler, Event, options_for, shaders_in};
 pub use derived::{Derived, Finding};
 pub use preview::{Job, Preview, Rendered, Shown};
+pub use remote::{Place, Remote, same_file};
 pub use save::write_atomically;

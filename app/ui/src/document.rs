@@ -1,15 +1,17 @@
 //! One open shader: its revisions, its selection and its scene.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use shaderscope_gpu::Scene;
 use shaderscope_inspect::spirv::Listing;
-use shaderscope_inspect::{Diagnostic, Inspection, Language, Location, Options, Selection, Severity};
+use shaderscope_inspect::{Code, Diagnostic, Inspection, Language, Location, Options, Selection, Severity};
 
 use crate::findings::Findings;
+use crate::history::Draft;
 use crate::layout::Pane;
+use crate::playback::Playback;
 
 const LONGEST_HISTORY: usize = 100;
 
@@ -37,7 +39,9 @@ pub(crate) struct Document {
     pub(crate) reveal: Reveal,
     /// Where the source pane was last sent by a diagnostic.
     pub(crate) caret: Option<Location>,
-    history: Vec<Selection>,
+    earlier: Vec<Selection>,
+    /// What going back has left behind, the nearest last.
+    later: Vec<Selection>,
     pub(crate) scene: Arc<Scene>,
     pub(crate) scene_path: PathBuf,
     /// What the scene file holds, once that is known.
@@ -77,7 +81,8 @@ impl Document {
             selection: Selection::default(),
             reveal: Reveal::default(),
             caret: None,
-            history: Vec::new(),
+            earlier: Vec::new(),
+            later: Vec::new(),
             scene: Arc::default(),
             saved_scene: None,
             launch_options,
@@ -87,7 +92,30 @@ impl Document {
     }
 
     pub(crate) fn name(&self) -> String {
-        self.path.file_name().unwrap_or(self.path.as_os_str()).to_string_lossy().into_owned()
+        crate::workspace::name_of(&self.path)
+    }
+
+    /// Its own file, and those that it includes or imports.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        let sources = self.latest.iter().chain(&self.shown).flat_map(|shader| shader.sources.files());
+        std::iter::once(&self.path).chain(sources.map(|file| &file.path))
+    }
+
+    pub(crate) fn reads(&self, path: &Path) -> bool {
+        self.files().any(|file| file == path)
+    }
+
+    pub(crate) fn problems<'a>(&'a self, playback: &'a Playback) -> impl Iterator<Item = &'a Diagnostic> {
+        let compiled = self.latest.as_ref().map_or(&[][..], |latest| &latest.diagnostics);
+        // Without IR, the preview only repeats the compiler. A library has nothing to run, and that is no problem.
+        let can_run = self
+            .shown
+            .as_ref()
+            .is_some_and(|shown| shown.ir.as_ref().is_ok_and(|ir| !ir.module.entry_points.is_empty()));
+        let ran = playback.diagnostics().iter().filter(move |_| can_run && !self.is_stale);
+        // A refusal to dispatch repeats one of the compiler's findings.
+        let ran = ran.filter(|problem| problem.code != Code::Uniformity);
+        compiled.iter().chain(ran).chain(self.saved_scene.as_ref().and_then(|saved| saved.as_ref().err()))
     }
 
     pub(crate) fn worst_problem(&self) -> Option<Severity> {
@@ -112,7 +140,8 @@ impl Document {
         if !self.is_stale {
             let carried = self.shown.as_ref().and_then(|old| self.selection.carry_over(old, &inspection));
             self.selection = carried.unwrap_or_default();
-            self.history.clear();
+            (self.earlier, self.later) = (Vec::new(), Vec::new());
+            self.caret.take_if(|_| has_result(&inspection));
             let replaced = self.shown.replace(inspection.clone());
             let is_earlier = |old: &Arc<Inspection>| has_result(old) && !is_the_same_shader(old, &inspection);
             self.previous = replaced.filter(is_earlier).or(self.previous.take());
@@ -134,7 +163,12 @@ impl Document {
         self.pinned = self.shown.clone().filter(|shown| self.pinned.is_none() && has_result(shown));
     }
 
-    pub(crate) fn receive_scene(&mut self, scene: Result<Option<Box<Scene>>, Diagnostic>) {
+    /// `draft` holds what was edited but not saved the last time that the shader was open.
+    pub(crate) fn receive_scene(
+        &mut self,
+        scene: Result<Option<Box<Scene>>, Diagnostic>,
+        draft: Option<&Draft>,
+    ) {
         let is_gone = matches!(scene, Ok(None));
         let saved = scene.map(|scene| Arc::<Scene>::from(scene.unwrap_or_default()));
         // The same file is reported again on every return to this shader, and must not undo edits.
@@ -146,11 +180,27 @@ impl Document {
         }
         if self.saved_scene.is_none() {
             let scene = Arc::make_mut(&mut self.scene);
+            self.requested_options = Some(scene.options().overridden_by(&self.launch_options));
+            if let Some(edited) = draft.filter(|_| saved.is_ok()).and_then(|draft| draft.over(scene)) {
+                *scene = edited;
+            }
             scene.source = scene.options().overridden_by(&self.launch_options);
-            self.requested_options = Some(scene.source.clone());
             scene.pipeline.entries = std::mem::take(&mut scene.source.entries);
         }
         self.saved_scene = Some(saved);
+    }
+
+    /// The saved scene, and the edited one without what the command line asked for, which holds for one run.
+    pub(crate) fn edits(&self) -> Option<(&Scene, Scene)> {
+        let (saved, mut edited) = (self.saved_scene.as_ref()?.as_ref().ok()?, Scene::clone(&self.scene));
+        if self.launch_options != Options::default() {
+            (edited.source, edited.pipeline.entries) = (saved.source.clone(), saved.pipeline.entries.clone());
+        }
+        Some((saved, edited))
+    }
+
+    pub(crate) fn revert_scene(&mut self) {
+        self.scene = self.saved_scene.clone().and_then(Result::ok).unwrap_or_default();
     }
 
     pub(crate) fn has_unsaved_scene(&self) -> bool {
@@ -158,13 +208,18 @@ impl Document {
     }
 
     pub(crate) fn select(&mut self, selection: Selection, except: Option<Pane>) {
-        let previous = std::mem::replace(&mut self.selection, selection);
+        let previous = self.replace_selection(selection, except);
         if previous != self.selection && previous != Selection::default() {
-            self.history.drain(..self.history.len().saturating_sub(LONGEST_HISTORY));
-            self.history.push(previous);
+            self.earlier.drain(..self.earlier.len().saturating_sub(LONGEST_HISTORY));
+            self.earlier.push(previous);
+            self.later.clear();
         }
+    }
+
+    fn replace_selection(&mut self, selection: Selection, except: Option<Pane>) -> Selection {
         self.caret = None;
         self.reveal = Reveal { number: self.reveal.number + 1, except };
+        std::mem::replace(&mut self.selection, selection)
     }
 
     pub(crate) fn go_to(&mut self, location: Location) {
@@ -173,13 +228,20 @@ impl Document {
     }
 
     pub(crate) fn can_go_back(&self) -> bool {
-        !self.history.is_empty()
+        !self.earlier.is_empty()
+    }
+
+    pub(crate) fn can_go_forward(&self) -> bool {
+        !self.later.is_empty()
     }
 
     pub(crate) fn go_back(&mut self) {
-        if let Some(previous) = self.history.pop() {
-            self.selection = Selection::default();
-            self.select(previous, None);
-        }
+        let left = self.earlier.pop().map(|earlier| self.replace_selection(earlier, None));
+        self.later.extend(left.filter(|left| *left != Selection::default()));
+    }
+
+    pub(crate) fn go_forward(&mut self) {
+        let left = self.later.pop().map(|later| self.replace_selection(later, None));
+        self.earlier.extend(left);
     }
 }

@@ -11,18 +11,21 @@ use shaderscope_inspect::spirv::Listing;
 use shaderscope_inspect::{Inspection, Missing};
 use shaderscope_live::{Derived, Finding};
 
+use crate::symbols::{self, Symbol};
+
 pub(crate) struct Changes {
     pub(crate) diff: Diff,
     pub(crate) rows: Vec<DiffRow>,
 }
 
 pub(crate) struct Findings {
-    pub(crate) memory: Derived<Vec<Layout>>,
-    pub(crate) interface: Derived<Vec<ReportLine>>,
-    pub(crate) cost: Derived<Cost>,
+    pub(crate) memory: Derived<Arc<[Layout]>>,
+    pub(crate) interface: Derived<Arc<[ReportLine]>>,
+    pub(crate) cost: Derived<Arc<Cost>>,
+    pub(crate) symbols: Derived<Vec<Symbol>>,
     /// These two take the earlier revision first.
     pub(crate) totals: Derived<Change<Counts>, 2>,
-    pub(crate) changes: Derived<Changes, 2>,
+    pub(crate) changes: Derived<Arc<Changes>, 2>,
 }
 
 pub(crate) fn listings([old, new]: &[Arc<Inspection>; 2]) -> Result<Change<&Listing>, Missing> {
@@ -32,9 +35,10 @@ pub(crate) fn listings([old, new]: &[Arc<Inspection>; 2]) -> Result<Change<&List
 impl Default for Findings {
     fn default() -> Self {
         Self {
-            memory: Derived::new(|[shader]| memory::layouts(shader)),
-            interface: Derived::new(|[shader]| Ok(Interface::new(shader)?.report())),
-            cost: Derived::new(|[shader]| Cost::new(shader)),
+            memory: Derived::new(|[shader]| memory::layouts(shader).map(Arc::from)),
+            interface: Derived::new(|[shader]| Ok(Interface::new(shader)?.report().into())),
+            cost: Derived::new(|[shader]| Cost::new(shader).map(Arc::new)),
+            symbols: Derived::new(|[shader]| Ok(symbols::all(shader))),
             totals: Derived::new(|revisions| {
                 let Change { old, new } = listings(revisions)?;
                 Ok(Change { old: cost::total(old), new: cost::total(new) })
@@ -42,7 +46,7 @@ impl Default for Findings {
             changes: Derived::new(|revisions| {
                 let Change { old, new } = listings(revisions)?;
                 let diff = Diff::new(old, new);
-                Ok(Changes { rows: diff.rows(), diff })
+                Ok(Arc::new(Changes { rows: diff.rows(), diff }))
             }),
         }
     }

@@ -46,3 +46,7 @@ pub(crate) const STEP: &str = "\u{e5a6}";
 pub(crate) const UNPIN: &str = "\u{e3e4}";
 pub(crate) const UP: &str = "\u{e13c}";
 pub(crate) const WARNING: &str = "\u{e4e0}";
+
+pub(crate) fn is_icon(letter: char) -> bool {
+    ('\u{e000}'..='\u{f8ff}').contains(&letter)
+}

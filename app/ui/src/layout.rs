@@ -1,14 +1,17 @@
 //! The panes, and how they dock.
 
-use egui::{Align2, Color32, Rect, Sense, Stroke, Ui, Visuals, WidgetInfo, vec2};
+use egui::{
+    Align2, Color32, Key, KeyboardShortcut, Modifiers, Rect, Sense, Stroke, Ui, Visuals, WidgetInfo, vec2,
+};
 use egui_tiles::{
-    Behavior, Container, Linear, LinearDir, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree,
-    UiResponse,
+    Behavior, Container, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree, UiResponse,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::command::Command;
 use crate::panes::{Panes, View};
+use crate::presets::GROUPS;
+use crate::reader::Reader;
 use crate::{icons, theme};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -35,27 +38,37 @@ pub(crate) enum Pane {
 }
 
 impl Pane {
-    pub(crate) const ALL: [Self; 19] = [
-        Self::Source,
-        Self::Ir,
-        Self::Ast,
-        Self::Spirv,
-        Self::Translation,
-        Self::Preview,
-        Self::Buffers,
-        Self::Expressions,
-        Self::Functions,
-        Self::Resources,
-        Self::Types,
-        Self::Memory,
-        Self::Interface,
-        Self::Cost,
-        Self::Changes,
-        Self::Problems,
-        Self::Inputs,
-        Self::Pipeline,
-        Self::Options,
-    ];
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        GROUPS.into_iter().flatten().copied()
+    }
+
+    /// Shows it, and gives it the keyboard.
+    pub(crate) fn shortcut(self) -> Option<KeyboardShortcut> {
+        let key = match self {
+            Self::Source => Key::Num1,
+            Self::Ir => Key::Num2,
+            Self::Spirv => Key::Num3,
+            Self::Expressions => Key::Num4,
+            Self::Preview => Key::Num5,
+            Self::Inputs => Key::Num6,
+            Self::Problems => Key::Num7,
+            _ => return None,
+        };
+        Some(KeyboardShortcut::new(Modifiers::COMMAND, key))
+    }
+
+    pub(crate) fn focus_id(self) -> egui::Id {
+        egui::Id::unique(("pane", self))
+    }
+
+    /// Of the file that it is exported as.
+    pub(crate) fn extension(self) -> &'static str {
+        match self {
+            Self::Expressions | Self::Functions | Self::Resources | Self::Types => "csv",
+            Self::Cost | Self::Buffers | Self::Preview => "csv",
+            _ => "txt",
+        }
+    }
 
     pub(crate) fn title(self) -> &'static str {
         match self {
@@ -82,41 +95,11 @@ impl Pane {
     }
 }
 
-pub(crate) fn initial() -> Tree<Pane> {
-    fn tabs(tiles: &mut Tiles<Pane>, panes: &[Pane]) -> TileId {
-        let children = panes.iter().map(|&pane| tiles.insert_pane(pane)).collect();
-        tiles.insert_tab_tile(children)
-    }
-    fn split(tiles: &mut Tiles<Pane>, direction: LinearDir, parts: &[(TileId, f32)]) -> TileId {
-        let mut linear = Linear::new(direction, parts.iter().map(|&(tile, _)| tile).collect());
-        parts.iter().for_each(|&(tile, share)| linear.shares.set_share(tile, share));
-        tiles.insert_container(linear)
-    }
-
-    use Pane::*;
-    let mut tiles = Tiles::default();
-    let [source, ir, spirv, tables, preview, inputs] = [
-        &[Source][..],
-        &[Ir, Ast],
-        &[Spirv, Translation],
-        &[Expressions, Functions, Resources, Types, Memory, Interface, Cost, Changes, Problems],
-        &[Preview, Buffers],
-        &[Inputs, Pipeline, Options],
-    ]
-    .map(|panes| tabs(&mut tiles, panes));
-    let code = split(&mut tiles, LinearDir::Horizontal, &[(source, 1.25), (ir, 0.8), (spirv, 0.95)]);
-    let left = split(&mut tiles, LinearDir::Vertical, &[(code, 1.4), (tables, 0.6)]);
-    let right = split(&mut tiles, LinearDir::Vertical, &[(preview, 1.05), (inputs, 0.95)]);
-    let root = split(&mut tiles, LinearDir::Horizontal, &[(left, 1.49), (right, 0.51)]);
-    Tree::new(egui::Id::unique("panes"), root, tiles)
-}
-
 /// Puts the panes that a stored layout is too old to have beside their kin.
 pub(crate) fn add_newer_panes(tree: &mut Tree<Pane>) {
-    use Pane::*;
-    let analyses = [Memory, Interface, Cost, Changes].map(|pane| (pane, Types));
-    for (pane, kin) in [(Ast, Ir), (Translation, Spirv), (Options, Pipeline)].into_iter().chain(analyses) {
-        if let (None, Some(kin)) = (tree.tiles.find_pane(&pane), tree.tiles.find_pane(&kin))
+    for (pane, group) in GROUPS.into_iter().flat_map(|group| group.iter().map(move |&pane| (pane, group))) {
+        if tree.tiles.find_pane(&pane).is_none()
+            && let Some(kin) = group.iter().find_map(|kin| tree.tiles.find_pane(kin))
             && let Some(tabs) = tree.tiles.parent_of(kin)
         {
             let tile = tree.tiles.insert_pane(pane);
@@ -130,6 +113,12 @@ pub(crate) fn add_newer_panes(tree: &mut Tree<Pane>) {
 
 pub(crate) fn is_open(tree: &Tree<Pane>, pane: Pane) -> bool {
     tree.tiles.find_pane(&pane).is_some_and(|tile| tree.is_visible(tile))
+}
+
+/// The panes that are in front of their tabs, in the order of [`Pane::all`].
+pub(crate) fn on_show(tree: &Tree<Pane>) -> Vec<Pane> {
+    let tiles = tree.active_tiles();
+    Pane::all().filter(|pane| tree.tiles.find_pane(pane).is_some_and(|tile| tiles.contains(&tile))).collect()
 }
 
 /// A closed pane keeps its place, and comes back there.
@@ -157,12 +146,20 @@ pub(crate) fn set_open(tree: &mut Tree<Pane>, pane: Pane, is_open: bool) {
 pub(crate) struct Docking<'a, 'v> {
     pub(crate) panes: &'a mut Panes,
     pub(crate) view: &'a mut View<'v>,
+    pub(crate) reader: &'a mut Reader,
     pub(crate) palette: &'static theme::Palette,
 }
 
 impl Behavior<Pane> for Docking<'_, '_> {
     fn pane_ui(&mut self, ui: &mut Ui, _: TileId, pane: &mut Pane) -> UiResponse {
+        let (area, revision) = (ui.max_rect(), self.view.document.revision);
+        self.view.cue = self.reader.cue(ui, *pane, revision);
         self.panes.show(*pane, ui, self.view);
+        if self.view.cue.wants_text {
+            let transcript = self.view.transcript.take();
+            self.view.commands.extend(self.reader.take_transcript(ui.ctx(), *pane, revision, transcript));
+        }
+        self.reader.find_in(*pane).into_iter().for_each(|find| find.show(ui, area, self.view.commands));
         UiResponse::None
     }
 
@@ -199,6 +196,10 @@ impl Behavior<Pane> for Docking<'_, '_> {
         if state.active {
             ui.painter().rect_filled(rect, 0.0, palette.panel);
         }
+        if pane == Some(self.reader.active) {
+            ui.painter().rect_filled(rect.with_max_y(rect.top() + 2.0), 0.0, palette.accent);
+        }
+        self.view.commands.extend(pane.filter(|_| response.clicked()).map(Command::Show));
         ui.painter().galley(rect.left_center() + vec2(10.0, -galley.size().y / 2.0), galley, palette.text);
         if let Some(pane) = pane.filter(|_| state.active && ui.rect_contains_pointer(rect)) {
             let corner = Rect::from_center_size(rect.right_center() - vec2(9.0, 0.0), vec2(14.0, 14.0));

@@ -1,12 +1,13 @@
 //! Asks for a file: with the desktop's dialog, and with a field for desktops that have none.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use shaderscope_inspect::Language;
 
 use crate::theme;
+use crate::widgets::{self, Answer};
 
 /// rfd answers "nothing" both when there is no dialog and when it was cancelled. No one cancels this fast.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(700);
@@ -15,6 +16,9 @@ const QUICKEST_CANCEL: Duration = Duration::from_millis(700);
 pub(crate) enum Purpose {
     Open,
     Export,
+    /// These two come with a name for the file.
+    ExportPane(String),
+    ExportBinary(String),
     Prepend,
     Include,
     Mesh,
@@ -22,10 +26,11 @@ pub(crate) enum Purpose {
     Buffer(String),
 }
 
-pub(crate) enum Answer {
-    Pending,
-    Cancelled,
-    Chosen(Vec<PathBuf>),
+/// A path as people type it, where `~` is their home folder.
+pub(crate) fn typed_path(text: &str) -> PathBuf {
+    let path = Path::new(text.trim());
+    let at_home = path.strip_prefix("~").ok().zip(std::env::home_dir());
+    at_home.map_or_else(|| path.to_owned(), |(rest, home)| home.join(rest))
 }
 
 pub(crate) struct PathPrompt {
@@ -40,6 +45,8 @@ impl Purpose {
         match self {
             Self::Open => "Open a shader or a folder".to_owned(),
             Self::Export => "Export the picture as PNG or EXR".to_owned(),
+            Self::ExportPane(_) => "Export this pane".to_owned(),
+            Self::ExportBinary(_) => "Export the SPIR-V binary".to_owned(),
             Self::Prepend => "Choose a file to put before the shader".to_owned(),
             Self::Include => "Choose a folder with includes or imports".to_owned(),
             Self::Mesh => "Choose an OBJ or glTF mesh".to_owned(),
@@ -48,10 +55,20 @@ impl Purpose {
         }
     }
 
-    fn extensions(&self) -> Vec<&'static str> {
+    /// The name to suggest, for a file that is to be written.
+    fn new_name(&self) -> Option<&str> {
+        match self {
+            Self::Export => Some("preview.png"),
+            Self::ExportPane(name) | Self::ExportBinary(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    fn extensions(&self) -> Vec<&str> {
         match self {
             Self::Open | Self::Prepend | Self::Include => Language::extensions().collect(),
             Self::Export => vec!["png", "exr"],
+            Self::ExportPane(name) | Self::ExportBinary(name) => name.rsplit('.').take(1).collect(),
             Self::Mesh => vec!["obj", "gltf", "glb"],
             Self::Texture(_) => vec!["png", "jpg", "jpeg", "hdr", "exr", "ktx2"],
             Self::Buffer(_) => vec!["json", "bin", "raw"],
@@ -67,10 +84,10 @@ impl PathPrompt {
         let (sender, answers) = mpsc::channel();
         let (context, asked) = (context.clone(), purpose.clone());
         std::thread::spawn(move || {
-            let files = match asked {
-                Purpose::Include => pollster::block_on(dialog.pick_folders()).unwrap_or_default(),
-                Purpose::Export => {
-                    pollster::block_on(dialog.set_file_name("preview.png").save_file()).into_iter().collect()
+            let files = match (&asked, asked.new_name()) {
+                (Purpose::Include, _) => pollster::block_on(dialog.pick_folders()).unwrap_or_default(),
+                (_, Some(name)) => {
+                    pollster::block_on(dialog.set_file_name(name).save_file()).into_iter().collect()
                 }
                 _ => pollster::block_on(dialog.pick_files()).unwrap_or_default(),
             };
@@ -80,7 +97,7 @@ impl PathPrompt {
         Self { purpose, typed: String::new(), dialog: answers, opened: Instant::now() }
     }
 
-    pub(crate) fn show(&mut self, context: &egui::Context) -> Answer {
+    pub(crate) fn show(&mut self, context: &egui::Context) -> Answer<Vec<PathBuf>> {
         match self.dialog.try_recv() {
             Ok(paths) if !paths.is_empty() => return Answer::Chosen(paths),
             Ok(_) if self.opened.elapsed() > QUICKEST_CANCEL && self.typed.is_empty() => {
@@ -88,37 +105,22 @@ impl PathPrompt {
             }
             _ => {}
         }
-        let modal = egui::Modal::new(egui::Id::unique("path prompt")).show(context, |ui| {
-            ui.set_width(440.0);
+        let modal = widgets::modal(context, egui::Id::unique("path prompt")).show(context, |ui| {
+            ui.set_width(widgets::dialog_width(ui));
             ui.spacing_mut().item_spacing.y = theme::GAP;
-            let title = ui.heading(self.purpose.title());
-            let field = ui
-                .add(
-                    egui::TextEdit::singleline(&mut self.typed)
-                        .hint_text("Type a path")
-                        .desired_width(f32::INFINITY),
-                )
-                .labelled_by(title.id);
-            let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
-            if ui.memory(|memory| memory.focused().is_none()) {
-                field.request_focus();
-            }
-            let path = PathBuf::from(self.typed.trim());
-            let (verb, is_ready, takes_enter) = match self.purpose {
-                Purpose::Export if path.exists() => ("Replace", true, false),
-                Purpose::Export => ("Export", !self.typed.is_empty(), true),
-                _ => ("Open", path.exists(), true),
+            ui.heading(self.purpose.title());
+            let hint = self
+                .purpose
+                .new_name()
+                .map_or("Type a path".to_owned(), |name| format!("Type a path, such as {name}"));
+            let is_entered = widgets::prompt_field(ui, &mut self.typed, &hint);
+            let path = typed_path(&self.typed);
+            let (verb, is_ready, takes_enter) = match self.purpose.new_name() {
+                Some(_) if path.exists() => ("Replace", true, false),
+                Some(_) => ("Export", !self.typed.is_empty(), true),
+                None => ("Open", path.exists(), true),
             };
-            let buttons = ui.horizontal(|ui| {
-                (ui.add_enabled(is_ready, egui::Button::new(verb)).clicked(), ui.button("Cancel").clicked())
-            });
-            match buttons.inner {
-                (confirms, _) if confirms || is_entered && is_ready && takes_enter => {
-                    Answer::Chosen(vec![path])
-                }
-                (_, true) => Answer::Cancelled,
-                _ => Answer::Pending,
-            }
+            widgets::prompt_buttons(ui, verb, is_ready, is_entered && takes_enter).map(|()| vec![path])
         });
         if modal.should_close() { Answer::Cancelled } else { modal.inner }
     }

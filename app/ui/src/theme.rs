@@ -26,6 +26,8 @@ pub(crate) struct Palette {
     pub(crate) selected: Color32,
     /// Another mention of what is selected or hovered.
     pub(crate) related: Color32,
+    /// What the find bar looks for.
+    pub(crate) matching: Color32,
     pub(crate) error: Color32,
     pub(crate) warning: Color32,
     pub(crate) good: Color32,
@@ -55,6 +57,7 @@ const DARK: Palette = Palette {
     accent: rgb(0x5b9dff),
     selected: rgb(0x1d3a68),
     related: rgb(0x1b2638),
+    matching: rgb(0x4d4018),
     error: rgb(0xff7a7a),
     warning: rgb(0xf0bd5e),
     good: rgb(0x63cf93),
@@ -79,6 +82,7 @@ const LIGHT: Palette = Palette {
     accent: rgb(0x1a66e0),
     selected: rgb(0xc9defe),
     related: rgb(0xe9f1fd),
+    matching: rgb(0xfdeba6),
     error: rgb(0xc42b2b),
     warning: rgb(0x96610a),
     good: rgb(0x1a7f45),

@@ -1,13 +1,13 @@
-//! The menus, the shader in focus and its state, and the adapter.
+//! Beside the menus: the way back, the shader in focus and its state, and the adapter.
 
-use egui::{Align, Button, Layout, RichText, ThemePreference, Ui};
+use egui::{Align, Layout, RichText, Ui, WidgetInfo};
 use shaderscope_inspect::diff::Change;
 
 use crate::command::{Action, Command};
 use crate::document::Document;
-use crate::layout::{self, Pane};
+use crate::layout::Pane;
 use crate::playback::Playback;
-use crate::settings::Settings;
+use crate::presets::Width;
 use crate::workspace::Workspace;
 use crate::{findings, icons, panes, theme, widgets};
 
@@ -15,75 +15,30 @@ pub(crate) fn show(
     ui: &mut Ui,
     workspace: &Workspace,
     playback: &Playback,
-    settings: &Settings,
+    width: Width,
     commands: &mut Vec<Command>,
 ) {
-    egui::MenuBar::new().ui(ui, |ui| {
-        ui.spacing_mut().button_padding.x = 6.0;
-        ui.spacing_mut().item_spacing.x = 4.0;
-        menus(ui, settings, commands);
-        ui.separator();
-        if let Some(document) = workspace.current() {
-            let back = ui.add_enabled_ui(document.can_go_back(), |ui| {
-                widgets::action_button(ui, icons::BACK, Action::Back)
-            });
-            commands.extend(back.inner);
-            let name = RichText::new(format!("{} {}", document.name(), icons::DOWN))
-                .font(theme::strong_font())
-                .color(theme::palette(ui).strong);
-            ui.menu_button(name, |ui| {
-                ui.set_min_size(egui::vec2(240.0, 0.0));
-                ui.set_max_width(240.0);
-                panes::files::list(ui, workspace, commands);
-            });
-            state(ui, document, commands);
-            entries(ui, playback, commands);
-            change(ui, document, commands);
-        }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| adapter(ui, playback, commands));
-    });
-}
-
-fn menus(ui: &mut Ui, settings: &Settings, commands: &mut Vec<Command>) {
-    let items = |ui: &mut Ui, actions: &[Action], commands: &mut Vec<Command>| {
-        for &action in actions {
-            let keys =
-                action.shortcut().map(|shortcut| ui.ctx().format_shortcut(&shortcut)).unwrap_or_default();
-            commands.extend(
-                ui.add(Button::new(action.label()).shortcut_text(keys))
-                    .clicked()
-                    .then_some(Command::Do(action)),
-            );
-        }
-    };
-    ui.menu_button("File", |ui| items(ui, &[Action::Open, Action::SaveScene, Action::Export], commands));
-    ui.menu_button("View", |ui| {
-        for pane in Pane::ALL {
-            let mut is_open = layout::is_open(&settings.layout, pane);
-            if ui.checkbox(&mut is_open, pane.title()).changed() {
-                commands.push(if is_open { Command::Show(pane) } else { Command::Hide(pane) });
-            }
-        }
-        ui.separator();
-        items(ui, &[Action::ToggleFiles, Action::Back, Action::Deselect, Action::ResetLayout], commands);
-        ui.separator();
-        let mut theme = ui.options(|options| options.theme_preference);
-        for (choice, label) in [
-            (ThemePreference::System, "System theme"),
-            (ThemePreference::Dark, "Dark"),
-            (ThemePreference::Light, "Light"),
+    ui.separator();
+    if let Some(document) = workspace.current() {
+        for (icon, action, is_possible) in [
+            (icons::BACK, Action::Back, document.can_go_back()),
+            (icons::FORWARD, Action::Forward, document.can_go_forward()),
         ] {
-            if ui.radio_value(&mut theme, choice, label).changed() {
-                ui.ctx().set_theme(theme);
-            }
+            commands
+                .extend(ui.add_enabled_ui(is_possible, |ui| widgets::action_button(ui, icon, action)).inner);
         }
-    });
-    ui.menu_button("Run", |ui| {
-        items(
-            ui,
-            &[Action::PlayOrPause, Action::Step, Action::Rewind, Action::Pin, Action::ToggleDifference],
-            commands,
-        )
+        let name = RichText::new(format!("{} {}", document.name(), icons::DOWN));
+        let name = ui.button(name.font(theme::strong_font()).color(theme::palette(ui).strong));
+        commands.extend(widgets::for_action(name, Action::GoToFile));
+        state(ui, document, commands);
+        if width == Width::Wide {
+            entries(ui, playback, commands);
+        }
+        change(ui, document, commands);
+    }
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        commands.extend(widgets::action_button(ui, icons::SEARCH, Action::Palette));
+        adapter(ui, playback, commands);
     });
 }
 
@@ -147,7 +102,9 @@ fn adapter(ui: &mut Ui, playback: &Playback, commands: &mut Vec<Command>) {
         return;
     }
     let name = playback.adapter.as_deref().unwrap_or("No adapter");
-    ui.menu_button(RichText::new(format!("{} {name}", icons::CHIP)).weak(), |ui| {
+    let has_room = widgets::text_width(ui, name) + 40.0 < ui.available_width();
+    let face = if has_room { format!("{} {name}", icons::CHIP) } else { icons::CHIP.to_owned() };
+    let menu = ui.menu_button(RichText::new(face).weak(), |ui| {
         for other in &playback.adapters {
             commands.extend(
                 ui.selectable_label(other == name, other)
@@ -156,4 +113,5 @@ fn adapter(ui: &mut Ui, playback: &Playback, commands: &mut Vec<Command>) {
             );
         }
     });
+    menu.response.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, format!("Adapter: {name}")));
 }

@@ -10,15 +10,26 @@ use shaderscope_inspect::{Code, Diagnostic, InMemory, Inspection, Language};
 use shaderscope_live::{Compiler, Event, write_atomically};
 
 use crate::document::Document;
+use crate::history::{self, History};
 use crate::{Example, Launch};
 
 /// No real folder has this name on Windows, and hardly anywhere else.
 const EXAMPLES: &str = "<examples>";
 
 pub(crate) fn built_in(examples: &[Example]) -> InMemory {
-    examples.iter().fold(InMemory::default(), |files, example| {
-        files.with(Path::new(EXAMPLES).join(example.name), example.source)
-    })
+    examples.iter().fold(InMemory::default(), |files, example| files.with(path_of(example), example.source))
+}
+
+pub(crate) fn path_of(example: &Example) -> PathBuf {
+    Path::new(EXAMPLES).join(example.name)
+}
+
+pub(crate) fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+pub(crate) fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).ok().filter(|_| !is_example(path)).unwrap_or_else(|| path.to_owned())
 }
 
 pub(crate) fn is_example(path: &Path) -> bool {
@@ -29,7 +40,10 @@ pub(crate) struct Workspace {
     compiler: Compiler,
     events: Receiver<Event>,
     documents: HashMap<PathBuf, Document>,
+    /// The files and folders that were opened. An example is not among them.
+    pub(crate) roots: Vec<PathBuf>,
     pub(crate) listed: Vec<PathBuf>,
+    pub(crate) history: History,
     focus: Option<PathBuf>,
     /// The file or folder that was opened last. Its first shader takes the focus.
     wanted: Option<PathBuf>,
@@ -41,8 +55,9 @@ pub(crate) struct Workspace {
 impl Workspace {
     pub(crate) fn new(
         context: &egui::Context,
-        launch: Launch,
+        launch: &Launch,
         examples: &[Example],
+        history: History,
     ) -> std::io::Result<Self> {
         let (sender, events) = mpsc::channel();
         let context = context.clone();
@@ -50,28 +65,70 @@ impl Workspace {
             _ = sender.send(event);
             context.request_repaint();
         })?;
-        let examples = examples.iter().map(|example| Path::new(EXAMPLES).join(example.name));
-        let paths = if launch.paths.is_empty() { examples.collect() } else { launch.paths.clone() };
-        let mut workspace = Self {
+        Ok(Self {
             compiler,
             events,
             documents: HashMap::new(),
+            roots: Vec::new(),
             listed: Vec::new(),
+            history,
             focus: None,
             wanted: None,
-            launch,
+            launch: launch.clone(),
             problem: None,
-        };
-        workspace.open(paths);
-        Ok(workspace)
+        })
     }
 
     pub(crate) fn open(&mut self, paths: Vec<PathBuf>) {
+        // The same file under another spelling would be a second document.
+        let spelled = |path: PathBuf| {
+            let whole = absolute(&path);
+            self.roots
+                .iter()
+                .chain(&self.listed)
+                .find(|known| absolute(known) == whole)
+                .cloned()
+                .unwrap_or(path)
+        };
+        let mut paths: Vec<_> = paths.into_iter().map(spelled).collect();
+        self.history.note_opened(&paths);
         self.wanted = paths.first().cloned();
         if let Some(file) = self.wanted.take_if(|path| !path.is_dir()) {
             self.focus(file);
         }
+        paths.retain(|path| !is_example(path) && !self.roots.contains(path) && !self.listed.contains(path));
+        self.roots.extend(paths.clone());
         self.compiler.open(paths);
+    }
+
+    /// Closes the file or the folder that the shader in focus was opened with.
+    pub(crate) fn close_current(&mut self) {
+        self.remember();
+        let holds_focus = |root: &PathBuf| self.focus.as_ref().is_none_or(|focus| focus.starts_with(root));
+        let root = self.roots.iter().rposition(holds_focus).map(|position| self.roots.remove(position));
+        if let Some(root) = root.or(self.focus.take()) {
+            self.documents.retain(|path, _| !path.starts_with(&root));
+            self.compiler.close(root);
+        }
+        self.focus = None;
+        self.open(self.roots.last().cloned().into_iter().collect());
+    }
+
+    /// The history, with what is open and edited now.
+    pub(crate) fn remember(&mut self) -> &History {
+        self.history.open = self.roots.iter().filter_map(|root| history::storable(root)).collect();
+        self.history.focus = self.focus.as_deref().and_then(history::storable);
+        for document in self.documents.values() {
+            document
+                .edits()
+                .inspect(|(saved, edited)| self.history.note_scene(&document.scene_path, saved, edited));
+        }
+        &self.history
+    }
+
+    /// Every open shader, and the files that the one in focus is made of.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        self.current().into_iter().flat_map(Document::files).chain(&self.listed).cloned().collect()
     }
 
     pub(crate) fn focus(&mut self, path: PathBuf) {
@@ -81,7 +138,7 @@ impl Workspace {
             .or_insert_with(|| Document::new(path.clone(), self.launch.options.clone()));
         document.scene_path = self.launch.scene.take().unwrap_or_else(|| document.scene_path.clone());
         self.compiler.focus(path.clone(), document.scene_path.clone());
-        self.focus = Some(path);
+        (self.focus, self.wanted) = (Some(path), None);
     }
 
     pub(crate) fn document(&self, path: &Path) -> Option<&Document> {
@@ -96,8 +153,11 @@ impl Workspace {
         self.documents.get_mut(self.focus.as_ref()?)
     }
 
-    pub(crate) fn receive(&mut self) {
+    /// Returns whether [`Self::files`] may have changed.
+    pub(crate) fn receive(&mut self) -> bool {
+        let mut has_changed = false;
         while let Ok(event) = self.events.try_recv() {
+            has_changed |= matches!(event, Event::Listed(_) | Event::Compiled { is_complete: true, .. });
             match event {
                 Event::Listed(paths) => {
                     self.listed = paths;
@@ -106,7 +166,6 @@ impl Workspace {
                         .as_ref()
                         .and_then(|folder| self.listed.iter().find(|path| path.starts_with(folder)));
                     if let Some(first) = first.cloned() {
-                        self.wanted = None;
                         self.focus(first);
                     }
                 }
@@ -117,17 +176,20 @@ impl Workspace {
                         .or_insert_with_key(|path| Document::new(path.clone(), self.launch.options.clone()));
                     document.receive(inspection, is_complete, took);
                 }
-                Event::Scene { shader, scene } => self
-                    .documents
-                    .get_mut(&shader)
-                    .into_iter()
-                    .for_each(|document| document.receive_scene(scene.clone())),
+                Event::Scene { shader, scene } => {
+                    if let Some(document) = self.documents.get_mut(&shader) {
+                        let draft =
+                            self.history.drafts.iter().find(|draft| draft.is_for(&document.scene_path));
+                        document.receive_scene(scene, draft);
+                    }
+                }
                 Event::CannotWatch(cause) => {
                     self.problem =
                         Some(Diagnostic::warning(Code::Internal, format!("saves may go unnoticed: {cause}")));
                 }
             }
         }
+        has_changed
     }
 
     /// Has the shader in focus compiled again if its scene now asks for other options.
@@ -165,8 +227,11 @@ impl Workspace {
         // Two files that were opened together, each with the half that the other lacks.
         let obvious = || {
             let (vertex, fragment) = stages(shader);
-            let other =
-                self.listed.iter().find(|path| **path != document.path).filter(|_| self.listed.len() == 2);
+            let other = self
+                .listed
+                .iter()
+                .find(|path| **path != document.path)
+                .filter(|_| self.listed.len() == 2 && !is_example(&document.path));
             usable(other?).filter(|other| vertex != fragment && stages(other) == (fragment, vertex))
         };
         std::iter::once(shader.clone())

@@ -46,7 +46,7 @@ fn write(inspection: &Inspection, arguments: &Analyze, out: &mut impl Write) -> 
     if arguments.ron {
         return Ok(writeln!(out, "{}", analysis::ron(ir()?)?)?);
     } else if arguments.csv {
-        return Ok(out.write_all(&csv(inspection, ir()?)?)?);
+        return Ok(out.write_all(csv(inspection, ir()?)?.as_bytes())?);
     } else if let Some(language) = arguments.structs {
         return Ok(out.write_all(memory::host_code(&memory::layouts(inspection)?, language).as_bytes())?);
     }
@@ -101,18 +101,11 @@ fn print_table(inspection: &Inspection, ir: &Ir, table: Table, out: &mut impl Wr
     print(table.title(), table.columns(), rows, out)
 }
 
-fn csv(inspection: &Inspection, ir: &Ir) -> anyhow::Result<Vec<u8>> {
-    // A spreadsheet would run `-x + y` as a formula.
-    let field = |cell: Cell| match cell {
-        Cell::Text(text) if text.starts_with(['=', '+', '-', '@']) => format!("'{}", output::inert(&text)),
-        other => output::inert(&other.to_string()).into_owned(),
-    };
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(Table::Expressions.columns().iter().map(|column| column.title))?;
-    for node in Table::Expressions.rows(ir) {
-        writer.write_record(Table::cells(inspection, ir, node).into_iter().map(field))?;
-    }
-    Ok(writer.into_inner()?)
+fn csv(inspection: &Inspection, ir: &Ir) -> io::Result<String> {
+    let titles: Vec<_> = Table::Expressions.columns().iter().map(|column| column.title).collect();
+    let inert = |cell: &Cell| Cell::Text(output::inert(&cell.to_string()).into_owned());
+    let cells = |node| Table::cells(inspection, ir, node).iter().map(inert).collect();
+    analysis::csv(&titles, Table::Expressions.rows(ir).into_iter().map(cells))
 }
 
 fn print(

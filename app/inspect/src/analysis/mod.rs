@@ -1,8 +1,10 @@
 //! naga's analysis of a module, as facts with names, as tables, and as naga itself prints it.
 
+mod csv;
 mod facts;
 mod table;
 
+pub use csv::csv;
 pub use facts::{ExpressionFacts, FunctionFacts, GlobalFacts, ModuleFacts, TypeFacts};
 pub use table::{Cell, Column, Content, Table};
 

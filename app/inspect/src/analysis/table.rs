@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{ExpressionFacts, FunctionFacts, GlobalFacts, TypeFacts};
 use crate::ir::{self, Ir, Node};
-use crate::{Inspection, Position};
+use crate::{Inspection, Location, Position};
 
 /// A chain of `n` operators has `n` expressions of up to `n` terms each.
 const LONGEST_CELL: usize = 160;
@@ -37,7 +37,8 @@ pub struct Column {
 pub enum Cell {
     Empty,
     Number(usize),
-    Position(Position),
+    /// With the name of its file, unless that is the shader's own.
+    Position(Option<String>, Position),
     Text(String),
 }
 
@@ -46,7 +47,8 @@ impl fmt::Display for Cell {
         match self {
             Self::Empty => Ok(()),
             Self::Number(number) => number.fmt(f),
-            Self::Position(position) => position.fmt(f),
+            Self::Position(None, position) => position.fmt(f),
+            Self::Position(Some(file), position) => write!(f, "{file}:{position}"),
             Self::Text(text) => text.fmt(f),
         }
     }
@@ -75,6 +77,11 @@ fn words(flags: &[&str]) -> Vec<String> {
 
 fn number(value: impl Into<Option<u32>>) -> Cell {
     value.into().map_or(Cell::Empty, |value| Cell::Number(value as usize))
+}
+
+fn place(inspection: &Inspection, location: &Location) -> Cell {
+    let file = Some(&location.source.path).filter(|path| **path != inspection.path);
+    Cell::Position(file.and_then(|path| Some(path.file_name()?.display().to_string())), location.start())
 }
 
 fn yes_or_no(value: bool) -> Cell {
@@ -145,7 +152,7 @@ impl Table {
             Node::Expression(id) => {
                 let facts = ExpressionFacts::new(inspection, ir, id);
                 vec![
-                    facts.span.map_or(Cell::Empty, |span| Cell::Position(span.start())),
+                    facts.span.map_or(Cell::Empty, |span| place(inspection, &span)),
                     text(facts.text),
                     text(facts.ty),
                     text(facts.kind),

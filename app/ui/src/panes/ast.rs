@@ -1,5 +1,7 @@
 //! glslang's syntax tree, linked to the source by line.
 
+use std::sync::Arc;
+
 use egui::Ui;
 use shaderscope_inspect::{Inspection, Selection};
 
@@ -7,6 +9,7 @@ use super::View;
 use crate::command::Command;
 use crate::layout::Pane;
 use crate::theme;
+use crate::transcript::Transcript;
 use crate::widgets::{CodeView, Folds, Line};
 
 #[derive(Default)]
@@ -17,12 +20,20 @@ pub(super) struct AstPane {
 }
 
 impl AstPane {
-    pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View, inspection: &Inspection) {
+    pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View, inspection: &Arc<Inspection>) {
         let outline = match &inspection.ast {
             Ok(ast) => &ast.outline,
             Err(missing) => return super::explain_missing(ui, "No syntax tree", missing),
         };
         let (branches, nodes) = (outline.branches(), outline.items());
+        let shader = inspection.clone();
+        view.offer_text(|| {
+            Transcript::of_rows(nodes.len(), move |at, row| {
+                let outline = &shader.ast.as_ref().ok()?.outline;
+                outline.items()[at].write(row);
+                Some(outline.branches()[at].depth)
+            })
+        });
         let update =
             |folds: &mut Folds| folds.update((view.document.revision, false), branches, |_| false, |_| false);
         update(&mut self.folds);
@@ -37,14 +48,14 @@ impl AstPane {
                 .find(|&at| is_selected(at))
                 .or_else(|| (0..nodes.len()).find(|&at| is_on_line(at)))
         {
-            self.folds.unfold_around(branches, at);
-            update(&mut self.folds);
-            self.folds.position(at).inspect(|&index| self.code.reveal(ui, index, branches[at].depth, 8));
+            let index = self.folds.expose(branches, at, update);
+            index.inspect(|&index| self.code.reveal(ui, index, branches[at].depth, 8));
         }
+        let cue = view.cue.with_found(|at| self.folds.expose(branches, at, update));
 
         let (folds, related) = (&self.folds, theme::palette(ui).related);
         let events =
-            self.code.show(ui, "AST", folds.visible().len(), 0, |Line { index, row, decoration }| {
+            self.code.show(ui, &cue, "AST", folds.visible().len(), 0, |Line { index, row, decoration }| {
                 let at = folds.visible()[index] as usize;
                 nodes[at].write(row);
                 (decoration.depth, decoration.is_open) = (branches[at].depth, folds.is_open(branches, at));

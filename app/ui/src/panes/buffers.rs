@@ -5,13 +5,15 @@ use std::sync::Arc;
 use egui::{RichText, Sense, Ui};
 use egui_extras::{Column, TableBuilder};
 use shaderscope_gpu::BufferData;
-use shaderscope_gpu::data::{Leaf, Shape};
-use shaderscope_inspect::analysis::Content;
+use shaderscope_gpu::data::{Leaf, Number, Shape};
+use shaderscope_inspect::analysis::{Cell, Content};
 
 use super::View;
 use super::plot::Plot;
 use super::table::cell;
-use crate::{theme, widgets};
+use crate::theme;
+use crate::transcript::Transcript;
+use crate::widgets::{self, RowCursor};
 
 const MOST_COLUMNS: usize = 64;
 /// Scroll offsets are `f32`, which cannot tell rows apart much further down.
@@ -22,14 +24,26 @@ pub(super) struct BuffersPane {
     chosen: String,
     plotted_column: usize,
     page: usize,
+    cursor: RowCursor,
     plot: Option<(Arc<Vec<u8>>, String, usize, Plot)>,
 }
 
 /// One number in each row.
+#[derive(Clone)]
 struct Field {
     name: String,
     leaf: Leaf,
     offset: usize,
+}
+
+impl Field {
+    fn title(&self) -> &str {
+        if self.name.is_empty() { "Value" } else { self.name.trim_start_matches('.') }
+    }
+
+    fn read(&self, bytes: &[u8], stride: usize, row: usize) -> Number {
+        self.leaf.read(&bytes[self.offset + row * stride..], 0, 0)
+    }
 }
 
 /// An array of a buffer, or everything else in it as a single row.
@@ -39,6 +53,18 @@ struct Section<'a> {
     fields: Vec<Field>,
     stride: usize,
     length: usize,
+}
+
+impl Section<'_> {
+    fn transcript(&self) -> Transcript {
+        let (bytes, fields, stride) = (self.bytes.clone(), self.fields.clone(), self.stride);
+        let titles =
+            std::iter::once("Index").chain(fields.iter().map(Field::title)).map(str::to_owned).collect();
+        Transcript::of_cells(titles, self.length, move |row| {
+            let numbers = fields.iter().map(|field| Cell::Text(field.read(&bytes, stride, row).to_string()));
+            std::iter::once(Cell::Number(row)).chain(numbers).collect()
+        })
+    }
 }
 
 fn collect_fields(name: String, shape: &Shape, offset: usize, fields: &mut Vec<Field>) {
@@ -143,9 +169,7 @@ impl BuffersPane {
         });
 
         let fields = &section.fields[..section.fields.len().min(MOST_COLUMNS)];
-        let read = |field: &Field, row: usize| {
-            field.leaf.read(&section.bytes[field.offset + row * section.stride..], 0, 0)
-        };
+        let read = |field: &Field, row| field.read(section.bytes, section.stride, row);
         let plotted = self.plotted_column.min(fields.len() - 1);
         self.plot.take_if(|(bytes, name, column, _)| {
             !Arc::ptr_eq(bytes, section.bytes) || *name != section.name || *column != plotted
@@ -158,8 +182,13 @@ impl BuffersPane {
                 Plot::new(section.length, |row| read(&fields[plotted], row).to_f64()),
             )
         };
-        let wanted = self.plot.get_or_insert_with(plot).3.show(ui);
-        self.page = wanted.map_or(self.page, |row| row / PAGE).min(pages - 1);
+        if let Some(row) = self.plot.get_or_insert_with(plot).3.show(ui) {
+            self.cursor.put(Some(row));
+        }
+        view.offer_text(|| section.transcript());
+        self.cursor.follow(ui, &view.cue, section.length, view.commands);
+        let wanted = self.cursor.take_wanted();
+        self.page = wanted.map_or(self.page, |(row, _)| row / PAGE).min(pages - 1);
 
         let (first, palette) = (self.page * PAGE, theme::palette(ui));
         ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
@@ -170,14 +199,13 @@ impl BuffersPane {
                 .auto_shrink(false)
                 .min_scrolled_height(0.0);
             table = table.column(Column::exact(70.0)).columns(Column::exact(116.0), fields.len());
-            if let Some(row) = wanted {
-                table = table.scroll_to_row(row % PAGE, Some(egui::Align::Center));
+            if let Some((row, align)) = wanted {
+                table = table.scroll_to_row(row % PAGE, align);
             }
             let table = table.header(24.0, |mut header| {
                 header.col(|ui| cell(ui, Content::Number, RichText::new("Index").weak()));
                 for (index, field) in fields.iter().enumerate() {
-                    let name =
-                        if field.name.is_empty() { "Value" } else { field.name.trim_start_matches('.') };
+                    let name = field.title();
                     let title = RichText::new(name).color(if index == plotted {
                         palette.strong
                     } else {
@@ -190,16 +218,14 @@ impl BuffersPane {
                     self.plotted_column = if response.clicked() { index } else { self.plotted_column };
                 }
             });
-            table.body(|body| {
-                body.rows(theme::TABLE_ROW, (section.length - first).min(PAGE), |mut row| {
-                    let index = first + row.index();
-                    let values = fields.iter().map(|field| RichText::new(read(field, index).to_string()));
-                    for text in std::iter::once(RichText::new(index.to_string()).weak()).chain(values) {
-                        let label = format!("Element {index}: {}", text.text());
-                        let (_, response) = row.col(|ui| cell(ui, Content::Number, text.monospace()));
-                        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Cell, true, &label));
-                    }
-                });
+            self.cursor.rows(table, first..section.length.min(first + PAGE), |row| {
+                let index = first + row.index();
+                let values = fields.iter().map(|field| RichText::new(read(field, index).to_string()));
+                for text in std::iter::once(RichText::new(index.to_string()).weak()).chain(values) {
+                    let label = format!("Element {index}: {}", text.text());
+                    let (_, response) = row.col(|ui| cell(ui, Content::Number, text.monospace()));
+                    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Cell, true, &label));
+                }
             });
         });
     }

@@ -12,8 +12,9 @@ use super::{View, finding};
 use crate::command::{Action, Command};
 use crate::findings::{self, Changes};
 use crate::layout::Pane;
-use crate::theme;
+use crate::transcript::Transcript;
 use crate::widgets::{self, CodeView, Line};
+use crate::{icons, theme};
 
 #[derive(Default)]
 pub(super) struct ChangesPane {
@@ -33,7 +34,12 @@ fn describe(Timing { median, frames, is_distinct }: Timing) -> String {
 
 impl ChangesPane {
     pub(super) fn show_tools(ui: &mut Ui, view: &mut View) {
-        view.commands.extend(widgets::action_toggle(ui, "Pin", Action::Pin, view.document.pinned.is_some()));
+        view.commands.extend(widgets::action_toggle(
+            ui,
+            icons::PIN,
+            Action::Pin,
+            view.document.pinned.is_some(),
+        ));
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View) {
@@ -76,8 +82,14 @@ impl ChangesPane {
         );
     }
 
-    fn diff(&mut self, ui: &mut Ui, view: &mut View, changes: &Changes, revisions: &[Arc<Inspection>; 2]) {
-        let (Changes { diff, rows }, palette) = (changes, theme::palette(ui));
+    fn diff(
+        &mut self,
+        ui: &mut Ui,
+        view: &mut View,
+        changes: &Arc<Changes>,
+        revisions: &[Arc<Inspection>; 2],
+    ) {
+        let (Changes { diff, rows }, palette) = (&**changes, theme::palette(ui));
         let Some(listings) = findings::listings(revisions).ok().filter(|_| !rows.is_empty()) else {
             return widgets::empty(
                 ui,
@@ -85,24 +97,32 @@ impl ChangesPane {
                 "Renumbered ids and moved lines do not count.",
             );
         };
-        let style = if *view.shows_raw_ids { IdStyle::Raw } else { IdStyle::Friendly };
+        let style = if view.shows_raw_ids { IdStyle::Raw } else { IdStyle::Friendly };
+        let (changes, shaders) = (changes.clone(), revisions.clone());
+        view.offer_text(|| {
+            Transcript::of_rows(rows.len(), move |index, row| {
+                changes.diff.write_row(changes.rows[index], findings::listings(&shaders).ok()?, style, row);
+                Some(0)
+            })
+        });
         let in_new = |which| match which {
             DiffRow::Edit(Edit::Kept(index) | Edit::Added(index)) => Some(index),
             _ => None,
         };
         let selected = &view.document.selection.instructions;
-        let events = self.code.show(ui, "Changes", rows.len(), 0, |Line { index, row, decoration }| {
-            diff.write_row(rows[index], listings, style, row);
-            decoration.is_selected =
-                in_new(rows[index]).is_some_and(|index| selected.binary_search(&index).is_ok());
-            decoration.is_faint = matches!(rows[index], DiffRow::Edit(Edit::Kept(_)));
-            decoration.fill = match rows[index] {
-                DiffRow::Edit(Edit::Added(_)) => Some(palette.tinted(palette.good)),
-                DiffRow::Edit(Edit::Removed(_)) => Some(palette.tinted(palette.error)),
-                DiffRow::Function(_) | DiffRow::Declarations => Some(palette.header),
-                _ => None,
-            };
-        });
+        let events =
+            self.code.show(ui, &view.cue, "Changes", rows.len(), 0, |Line { index, row, decoration }| {
+                diff.write_row(rows[index], listings, style, row);
+                decoration.is_selected =
+                    in_new(rows[index]).is_some_and(|index| selected.binary_search(&index).is_ok());
+                decoration.is_faint = matches!(rows[index], DiffRow::Edit(Edit::Kept(_)));
+                decoration.fill = match rows[index] {
+                    DiffRow::Edit(Edit::Added(_)) => Some(palette.tinted(palette.good)),
+                    DiffRow::Edit(Edit::Removed(_)) => Some(palette.tinted(palette.error)),
+                    DiffRow::Function(_) | DiffRow::Declarations => Some(palette.header),
+                    _ => None,
+                };
+            });
         let clicked = events.clicked.and_then(|target| in_new(rows[target.index]));
         let select =
             |index| Command::Select(Selection::of_instruction(&revisions[1], index), Some(Pane::Changes));

@@ -11,13 +11,17 @@ use super::View;
 use super::table::{self, Sort};
 use crate::command::Command;
 use crate::layout::Pane;
-use crate::{theme, widgets};
+use crate::theme;
+use crate::transcript::Transcript;
+use crate::widgets::{self, RowCursor};
 
 #[derive(Default)]
 pub(super) struct CostPane {
     table: CostTable,
     sort: Option<Sort>,
     order: Vec<usize>,
+    cursor: RowCursor,
+    revealed: u64,
     /// The revision and the choices that `order` is for.
     revision: Weak<Inspection>,
     choices: (CostTable, Option<Sort>),
@@ -43,13 +47,20 @@ impl CostPane {
     fn put_in_order(&mut self, cost: &Cost, inspection: &Arc<Inspection>) {
         if self.revision.as_ptr() != Arc::as_ptr(inspection) || self.choices != (self.table, self.sort) {
             (self.revision, self.choices) = (Arc::downgrade(inspection), (self.table, self.sort));
+            self.cursor.put(None);
             self.order = (0..self.table.len(cost)).collect();
             self.sort
                 .inspect(|sort| sort.apply(&mut self.order, |&row| self.table.cell(cost, row, sort.column)));
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View, cost: &Cost, inspection: &Arc<Inspection>) {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        view: &mut View,
+        cost: &Arc<Cost>,
+        inspection: &Arc<Inspection>,
+    ) {
         let (which, palette) = (self.table, theme::palette(ui));
         if which.len(cost) == 0 {
             let detail = match which {
@@ -76,11 +87,20 @@ impl CostPane {
             }
         };
         let columns = which.columns();
-        let mut clicked = None;
-        ui.push_id(which, |ui| {
-            table::sortable(ui, columns, &mut self.sort, None, self.order.len(), |row| {
+        view.offer_text(|| {
+            let (cost, order) = (cost.clone(), self.order.clone());
+            Transcript::of_cells(Transcript::titles(columns), order.len(), move |row| {
+                which.cells(&cost, order[row])
+            })
+        });
+        if view.must_reveal(Pane::Cost, &mut self.revealed) {
+            self.cursor.put(self.order.iter().position(|&row| is_selected(row)));
+        }
+        let moved = self.cursor.follow(ui, &view.cue, self.order.len(), view.commands);
+        let clicked = ui.push_id(which, |ui| {
+            table::sortable(ui, columns, &mut self.sort, &mut self.cursor, self.order.len(), |row| {
                 let index = self.order[row.index()];
-                row.set_selected(is_selected(index));
+                is_selected(index).then(|| row.set_selected(true));
                 let cells = which.cells(cost, index);
                 for (position, (value, column)) in cells.iter().zip(columns).enumerate() {
                     let text = RichText::new(value.to_string());
@@ -92,13 +112,14 @@ impl CostPane {
                         WidgetInfo::selected(egui::Role::Cell, true, is_selected(index), label())
                     });
                 }
-                clicked = clicked.or(row.response().clicked().then_some(index));
-            });
+            })
         });
         let select = |row: usize| match which {
             CostTable::Functions => Selection::of_instruction(inspection, cost.functions[row].instruction),
             CostTable::Lines => select_line(&cost.lines[row]),
         };
-        view.commands.extend(clicked.map(|row| Command::Select(select(row), Some(Pane::Cost))));
+        view.commands.extend(
+            clicked.inner.or(moved).map(|row| Command::Select(select(self.order[row]), Some(Pane::Cost))),
+        );
     }
 }

@@ -4,9 +4,9 @@ use egui::{Align2, Color32, Sense, Ui, WidgetInfo, vec2};
 
 use crate::command::Command;
 use crate::document::Document;
-use crate::icons;
 use crate::theme::{self, Palette};
 use crate::workspace::Workspace;
+use crate::{icons, widgets};
 
 const ROW: f32 = 24.0;
 
@@ -20,22 +20,7 @@ pub(crate) fn state_icon(palette: &Palette, document: Option<&Document>) -> (&'s
 }
 
 pub(crate) fn show(ui: &mut Ui, workspace: &Workspace, commands: &mut Vec<Command>) {
-    let palette = theme::palette(ui);
-    ui.spacing_mut().item_spacing.y = 0.0;
-    let (_, header) = ui.allocate_space(vec2(ui.available_width(), theme::HEADER));
-    ui.painter().rect_filled(header, 0.0, palette.header);
-    let title = format!("{} files", workspace.listed.len());
-    ui.painter().text(
-        header.left_center() + vec2(12.0, 0.0),
-        Align2::LEFT_CENTER,
-        title,
-        theme::strong_font(),
-        palette.weak,
-    );
-    list(ui, workspace, commands);
-}
-
-pub(crate) fn list(ui: &mut Ui, workspace: &Workspace, commands: &mut Vec<Command>) {
+    widgets::side_header(ui, &format!("{} files", workspace.listed.len()), |_| {});
     let palette = theme::palette(ui);
     ui.spacing_mut().item_spacing.y = 0.0;
     egui::ScrollArea::vertical().show_rows(ui, ROW, workspace.listed.len(), |ui, rows| {

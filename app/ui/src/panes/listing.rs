@@ -1,13 +1,16 @@
 //! The SPIR-V listing.
 
+use std::sync::Arc;
+
 use egui::Ui;
 use shaderscope_inspect::spirv::{IdStyle, Listing, ListingItem};
 use shaderscope_inspect::{Inspection, Link, Role, Row, Selection};
 
 use super::View;
-use crate::command::Command;
+use crate::command::{Action, Command};
 use crate::icons;
 use crate::layout::Pane;
+use crate::transcript::Transcript;
 use crate::widgets::{self, CodeView, Folds, Line, Mark, Target};
 
 #[derive(Default)]
@@ -31,8 +34,12 @@ fn write_row(listing: &Listing, at: usize, style: IdStyle, row: &mut Row) {
 
 impl ListingPane {
     pub(super) fn show_tools(&mut self, ui: &mut Ui, view: &mut View) {
-        *view.shows_raw_ids ^=
-            widgets::icon_toggle(ui, icons::HASH, "Show ids as numbers", *view.shows_raw_ids).clicked();
+        view.commands.extend(widgets::action_toggle(
+            ui,
+            icons::HASH,
+            Action::ToggleRawIds,
+            view.shows_raw_ids,
+        ));
         let is_optimized = view.document.scene.source.optimize;
         let toggle = widgets::icon_toggle(ui, icons::LIGHTNING, "Optimize with spirv-opt", is_optimized);
         view.commands.extend(
@@ -45,13 +52,25 @@ impl ListingPane {
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View, inspection: &Inspection) {
+    pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View, inspection: &Arc<Inspection>) {
         let listing = match inspection.listing() {
             Ok(listing) => listing,
             Err(missing) => return super::explain_missing(ui, "No SPIR-V", missing),
         };
         let (branches, items) = (listing.outline().branches(), listing.outline().items());
-        let style = if *view.shows_raw_ids { IdStyle::Raw } else { IdStyle::Friendly };
+        let style = if view.shows_raw_ids { IdStyle::Raw } else { IdStyle::Friendly };
+        let shader = inspection.clone();
+        view.offer_text(|| {
+            Transcript::of_rows(items.len(), move |at, row| {
+                let listing = shader.listing().ok()?;
+                // As comments, headings leave a text that assembles.
+                if matches!(listing.outline().items()[at], ListingItem::Heading(_)) {
+                    row.push(Role::Comment, "; ");
+                }
+                write_row(listing, at, style, row);
+                Some(0)
+            })
+        });
         let update = |folds: &mut Folds| {
             let is_preamble =
                 |row| matches!(&items[row], ListingItem::Heading(title) if !title.starts_with("Function"));
@@ -65,10 +84,9 @@ impl ListingPane {
                 .iter()
                 .position(|item| matches!(item, ListingItem::Instruction(index) if *index == wanted))
         {
-            self.folds.unfold_around(branches, at);
-            update(&mut self.folds);
-            self.folds.position(at).inspect(|&index| self.code.reveal(ui, index, 0, 0));
+            self.folds.expose(branches, at, update).inspect(|&index| self.code.reveal(ui, index, 0, 0));
         }
+        let cue = view.cue.with_found(|at| self.folds.expose(branches, at, update));
 
         let (folds, error) = (&self.folds, crate::theme::palette(ui).error);
         let id_at = |target: Target| {
@@ -83,8 +101,13 @@ impl ListingPane {
         let lit = hovered
             .or(selection.instruction.and_then(|index| listing.result(index as usize)))
             .map(Link::SpirvId);
-        let events =
-            self.code.show(ui, "SPIR-V", folds.visible().len(), 0, |Line { index, row, decoration }| {
+        let events = self.code.show(
+            ui,
+            &cue,
+            "SPIR-V",
+            folds.visible().len(),
+            0,
+            |Line { index, row, decoration }| {
                 let at = folds.visible()[index] as usize;
                 write_row(listing, at, style, row);
                 decoration.is_open = folds.is_open(branches, at);
@@ -98,7 +121,8 @@ impl ListingPane {
                 }
                 let uses = row.tokens.iter().filter(|token| lit.is_some() && token.link == lit);
                 decoration.marks.extend(uses.map(|token| (token.bytes.clone(), Mark::Related)));
-            });
+            },
+        );
 
         let clicked = events.clicked.map(|target| (id_at(target), folds.visible()[target.index] as usize));
         match (events.toggled, clicked) {

@@ -1,5 +1,7 @@
 //! Each struct's byte map, with its members beside it.
 
+use std::sync::Arc;
+
 use egui::text::LayoutJob;
 use egui::{
     Align, Align2, Color32, Label, Painter, Rect, RichText, Sense, TextFormat, Ui, UiBuilder, WidgetInfo,
@@ -14,7 +16,8 @@ use crate::command::Command;
 use crate::icons;
 use crate::layout::Pane;
 use crate::theme::{self, GAP, Palette, TABLE_ROW};
-use crate::widgets::{self, CodeView};
+use crate::transcript::Transcript;
+use crate::widgets::{self, CodeView, RowCursor};
 
 /// A layout's title, and the numbers of the bytes and the names of the columns.
 const HEADING_ROWS: usize = 2;
@@ -29,6 +32,7 @@ pub(super) struct MemoryPane {
     /// As of the last frame. It is lit in the map and in the list.
     hovered: Option<MemberId>,
     revealed: u64,
+    cursor: RowCursor,
 }
 
 /// Where the columns are, from the left of the pane.
@@ -85,7 +89,13 @@ fn hatch(painter: &Painter, cell: Rect, palette: &Palette) {
 }
 
 impl MemoryPane {
-    pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View, layouts: &[Layout], inspection: &Inspection) {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        view: &mut View,
+        layouts: &Arc<[Layout]>,
+        inspection: &Inspection,
+    ) {
         if layouts.is_empty() {
             return widgets::empty(
                 ui,
@@ -94,7 +104,7 @@ impl MemoryPane {
             );
         }
         let mut starts = vec![0];
-        for layout in layouts {
+        for layout in layouts.iter() {
             starts
                 .push(starts[starts.len() - 1] + HEADING_ROWS + layout.map.len().max(layout.parts.len()) + 1);
         }
@@ -105,6 +115,12 @@ impl MemoryPane {
         if let (true, Some(position)) = (view.must_reveal(Pane::Memory, &mut self.revealed), selected) {
             area = area.vertical_scroll_offset(starts[position] as f32 * TABLE_ROW);
         }
+        view.offer_text(|| transcript(layouts.clone(), starts.clone()));
+        self.cursor.follow(ui, &view.cue, starts[layouts.len()], view.commands);
+        if let Some((row, _)) = self.cursor.take_wanted() {
+            area =
+                area.vertical_scroll_offset((row as f32 * TABLE_ROW - ui.available_height() / 2.0).max(0.0));
+        }
         ui.spacing_mut().item_spacing.y = 0.0;
         let mut hovered = None;
         area.show_rows(ui, TABLE_ROW, starts[layouts.len()], |ui, rows| {
@@ -114,10 +130,16 @@ impl MemoryPane {
                 let (layout, (_, rect)) =
                     (&layouts[position], ui.allocate_space(vec2(ui.available_width(), TABLE_ROW)));
                 let ui = &mut ui.new_child(UiBuilder::new().id_salt(row).max_rect(rect));
+                if ui.interact(rect, ui.scope_id().with("row"), Sense::CLICK).clicked() {
+                    self.cursor.click(ui.ctx(), row);
+                }
+                if self.cursor.marks(row) {
+                    ui.painter().rect_filled(rect, 0.0, theme::palette(ui).related);
+                }
                 let lit = self.hovered.filter(|&(other, _)| other == position).map(|(_, member)| member);
                 match (row - starts[position]).checked_sub(HEADING_ROWS) {
                     None if row == starts[position] => {
-                        let node = title(ui, layout, selected == Some(position))
+                        let node = title(ui, layout, selected == Some(position), view.commands)
                             .then(|| node_of(layout, inspection));
                         let select =
                             |node| Command::Select(Selection::of_node(inspection, node), Some(Pane::Memory));
@@ -140,8 +162,23 @@ impl MemoryPane {
     }
 }
 
+/// `starts` holds each layout's first row, and then the number of rows.
+fn transcript(layouts: Arc<[Layout]>, starts: Vec<usize>) -> Transcript {
+    Transcript::of_lines(starts[layouts.len()], move |index| {
+        let position = starts.partition_point(|&start| start <= index) - 1;
+        let (layout, mut row) = (&layouts[position], Row::default());
+        if index == starts[position] {
+            return Some(format!("{}  {}", layout.shape.name, layout.summary()));
+        }
+        let part = layout.parts.get((index - starts[position]).checked_sub(HEADING_ROWS)?)?;
+        layout.write_part(part, &mut row);
+        let size = layout.size_of(part).map(|size| size.to_string()).unwrap_or_default();
+        Some(format!("{:>6} {size:>6}  {}", part.bytes.start, row.text))
+    })
+}
+
 /// Returns whether the name was clicked.
-fn title(ui: &mut Ui, layout: &Layout, is_selected: bool) -> bool {
+fn title(ui: &mut Ui, layout: &Layout, is_selected: bool, commands: &mut Vec<Command>) -> bool {
     let (palette, name) = (theme::palette(ui), &layout.shape.name);
     ui.painter().rect_filled(ui.max_rect(), 0.0, if is_selected { palette.selected } else { palette.header });
     let buttons_and_text = |ui: &mut Ui| {
@@ -151,6 +188,7 @@ fn title(ui: &mut Ui, layout: &Layout, is_selected: bool) -> bool {
             button.widget_info(|| WidgetInfo::labeled(egui::Role::Button, true, format!("{label}: {name}")));
             if button.clicked() {
                 ui.ctx().copy_text(memory::host_code([layout], language));
+                commands.push(Command::Say(format!("Copied {name}")));
             }
         }
         let text = |ui: &mut Ui| {

@@ -16,19 +16,25 @@ mod plot;
 mod preview;
 mod problems;
 mod source;
+mod source_tabs;
 mod table;
 mod translation;
 mod tree;
 mod uniformity;
 
+use std::collections::HashMap;
+
 use egui::Ui;
 use shaderscope_inspect::analysis::Table;
-use shaderscope_inspect::{Code, Diagnostic, Missing};
+use shaderscope_inspect::{Diagnostic, Missing};
 
 use crate::command::{Action, Command};
 use crate::document::Document;
 use crate::layout::Pane;
 use crate::playback::{Demand, Playback};
+use crate::reader::Cue;
+use crate::transcript::Transcript;
+use crate::widgets::Form;
 use crate::workspace::Workspace;
 use crate::{icons, widgets};
 
@@ -37,27 +43,25 @@ pub(crate) struct View<'a> {
     pub(crate) workspace: &'a Workspace,
     pub(crate) document: &'a Document,
     pub(crate) playback: &'a Playback,
-    pub(crate) shows_raw_ids: &'a mut bool,
-    pub(crate) hides_unused: &'a mut bool,
-    pub(crate) shades_divergence: &'a mut bool,
-    pub(crate) shows_cost: &'a mut bool,
+    pub(crate) shows_raw_ids: bool,
+    pub(crate) hides_unused: bool,
+    pub(crate) shades_divergence: bool,
+    pub(crate) shows_cost: bool,
+    /// For the pane that is being drawn.
+    pub(crate) cue: Cue,
+    pub(crate) transcript: Option<Transcript>,
     pub(crate) demand: &'a mut Demand,
     pub(crate) commands: &'a mut Vec<Command>,
 }
 
 impl<'a> View<'a> {
     pub(crate) fn problems(&self) -> impl Iterator<Item = &'a Diagnostic> + use<'a> {
-        let document = self.document;
-        let compiled = document.latest.as_ref().map_or(&[][..], |latest| &latest.diagnostics);
-        // Without IR, the preview only repeats the compiler. A library has nothing to run, and that is no problem.
-        let can_run = document
-            .shown
-            .as_ref()
-            .is_some_and(|shown| shown.ir.as_ref().is_ok_and(|ir| !ir.module.entry_points.is_empty()));
-        let ran = self.playback.diagnostics().iter().filter(move |_| can_run && !document.is_stale);
-        // A refusal to dispatch repeats one of the compiler's findings.
-        let ran = ran.filter(|problem| problem.code != Code::Uniformity);
-        compiled.iter().chain(ran).chain(document.saved_scene.as_ref().and_then(|saved| saved.as_ref().err()))
+        self.document.problems(self.playback)
+    }
+
+    /// Every pane with text calls this, so that it can be searched, copied and exported.
+    fn offer_text(&mut self, transcript: impl FnOnce() -> Transcript) {
+        self.transcript = self.cue.wants_text.then(transcript);
     }
 
     /// Whether `pane` should scroll to the selection now. `seen` is its own memory of that.
@@ -82,6 +86,7 @@ pub(crate) struct Panes {
     interface: interface::InterfacePane,
     cost: cost::CostPane,
     changes: changes::ChangesPane,
+    forms: HashMap<Pane, Form>,
 }
 
 fn table_of(pane: Pane) -> Option<Table> {
@@ -117,7 +122,9 @@ impl Panes {
             Pane::Ir => self.tree.show(ui, view, inspection),
             Pane::Ast => self.ast.show(ui, view, inspection),
             Pane::Translation => self.translation.show(ui, view),
-            Pane::Options => self.options.show(ui, view),
+            Pane::Options => {
+                in_form(self.forms.entry(pane).or_default(), ui, view, |ui, view| self.options.show(ui, view))
+            }
             Pane::Spirv => self.listing.show(ui, view, inspection),
             Pane::Preview | Pane::Buffers if let Some(refusal) = uniformity::refusal(view) => {
                 uniformity::show_refusal(ui, view, refusal)
@@ -149,9 +156,9 @@ impl Panes {
                 })
             }
             Pane::Changes => self.changes.show(ui, view),
-            Pane::Problems => problems::show(ui, view),
-            Pane::Inputs => inputs::show(ui, view),
-            Pane::Pipeline => pipeline::show(ui, view),
+            Pane::Problems => in_form(self.forms.entry(pane).or_default(), ui, view, problems::show),
+            Pane::Inputs => in_form(self.forms.entry(pane).or_default(), ui, view, inputs::show),
+            Pane::Pipeline => in_form(self.forms.entry(pane).or_default(), ui, view, pipeline::show),
             Pane::Expressions | Pane::Functions | Pane::Resources | Pane::Types => {
                 table_of(pane)
                     .into_iter()
@@ -165,12 +172,21 @@ impl Panes {
         match (pane, table_of(pane)) {
             (_, Some(table)) => self.tables[table as usize].show_tools(ui),
             (Pane::Source, _) => {
-                uniformity::Shading::show_tool(ui, view);
-                let label = "Show each line's instruction count";
-                *view.shows_cost ^= widgets::toggle(ui, "Counts".into(), label, *view.shows_cost).clicked();
+                let tools = [
+                    widgets::action_button(ui, icons::EDIT, Action::OpenInEditor),
+                    widgets::action_toggle(
+                        ui,
+                        icons::BRANCH,
+                        Action::ToggleDivergence,
+                        view.shades_divergence,
+                    ),
+                    widgets::action_toggle(ui, icons::COUNTS, Action::ToggleCounts, view.shows_cost),
+                ];
+                view.commands.extend(tools.into_iter().flatten());
             }
             (Pane::Cost, _) => self.cost.show_tools(ui),
             (Pane::Changes, _) => changes::ChangesPane::show_tools(ui, view),
+            (Pane::Translation, _) => view.commands.extend(self.translation.show_tools(ui)),
             (Pane::Ir, _) => self.tree.show_tools(ui, view),
             (Pane::Spirv, _) => self.listing.show_tools(ui, view),
             (Pane::Preview, _) => self.preview.show_tools(ui, view),
@@ -183,6 +199,12 @@ impl Panes {
             _ => {}
         }
     }
+}
+
+fn in_form(form: &mut Form, ui: &mut Ui, view: &mut View, content: impl FnOnce(&mut Ui, &mut View)) {
+    let copy = form.show(ui, &view.cue.clone(), |ui| content(ui, view));
+    view.commands.extend(copy);
+    view.offer_text(|| form.transcript());
 }
 
 fn explain_missing(ui: &mut Ui, title: &str, missing: &Missing) {

@@ -20,36 +20,31 @@ impl OptionsPane {
     pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View) {
         let Some(latest) = &view.document.latest else { return };
         let mut options = view.document.scene.source.clone();
-        widgets::form(ui, |ui| {
-            egui::Grid::new("options").num_columns(2).min_col_width(80.0).show(ui, |ui| {
-                choice(ui, "Language", &mut options.language, Some(latest.language));
-                if matches!(latest.language, Language::Glsl | Language::Hlsl) {
-                    choice(ui, "Stage", &mut options.stage, latest.stage);
-                }
-                if latest.language == Language::Glsl {
-                    choice(ui, "Compiler", &mut options.compiler, Some(GlslCompiler::Glslang));
-                }
-            });
-            self.defines(ui, &mut options, latest.tested_defines());
-            heading(ui, "Placeholders");
-            options.replace.retain(|from, to| !removable(ui, &format!("{from} = {to}")));
-            if let Some((from, to)) = entry(ui, &mut self.typed_replacement, "Replace TEXT=VALUE") {
-                options.replace.insert(from, to);
+        egui::Grid::new("options").num_columns(2).min_col_width(80.0).show(ui, |ui| {
+            choice(ui, "Language", &mut options.language, Some(latest.language));
+            if matches!(latest.language, Language::Glsl | Language::Hlsl) {
+                choice(ui, "Stage", &mut options.stage, latest.stage);
             }
-            for (title, paths, purpose) in [
-                ("Prepended files", &mut options.prepend, Purpose::Prepend),
-                ("Include folders", &mut options.include, Purpose::Include),
-            ] {
-                heading(ui, title);
-                paths.retain(|path: &PathBuf| !removable(ui, &path.to_string_lossy()));
-                view.commands.extend(
-                    ui.push_id(title, |ui| ui.button("Add…"))
-                        .inner
-                        .clicked()
-                        .then_some(Command::Ask(purpose)),
-                );
+            if latest.language == Language::Glsl {
+                choice(ui, "Compiler", &mut options.compiler, Some(GlslCompiler::Glslang));
             }
         });
+        self.defines(ui, &mut options, latest.tested_defines());
+        heading(ui, "Placeholders");
+        options.replace.retain(|from, to| !removable(ui, &format!("{from} = {to}")));
+        if let Some((from, to)) = entry(ui, &mut self.typed_replacement, "Replace TEXT=VALUE") {
+            options.replace.insert(from, to);
+        }
+        for (title, paths, purpose) in [
+            ("Prepended files", &mut options.prepend, Purpose::Prepend),
+            ("Include folders", &mut options.include, Purpose::Include),
+        ] {
+            heading(ui, title);
+            paths.retain(|path: &PathBuf| !removable(ui, &path.to_string_lossy()));
+            view.commands.extend(
+                ui.push_id(title, |ui| ui.button("Add…")).inner.clicked().then_some(Command::Ask(purpose)),
+            );
+        }
         if options != view.document.scene.source {
             view.commands.push(Command::edit(|scene| scene.source = options));
         }

@@ -15,24 +15,22 @@ use crate::{theme, widgets};
 pub(super) fn show(ui: &mut Ui, view: &mut View) {
     view.demand.setup = true;
     let setup = view.playback.shown.as_ref().map(|shown| &shown.setup);
-    widgets::form(ui, |ui| {
-        entries(ui, view, setup);
-        ui.add_space(theme::GAP);
-        egui::Grid::new("state").num_columns(2).min_col_width(80.0).show(ui, |ui| {
-            partner(ui, view);
-            let mut form = Form { ui, scene: &view.document.scene, commands: view.commands };
-            form.choice("Convention", setup.map(|setup| setup.convention), |scene| {
-                &mut scene.pipeline.convention
-            });
-            setup.and_then(|setup| setup.draw.as_ref()).inspect(|draw| form.draw(draw));
-            setup.inspect(|setup| form.compute(setup));
+    entries(ui, view, setup);
+    ui.add_space(theme::GAP);
+    egui::Grid::new("state").num_columns(2).min_col_width(80.0).show(ui, |ui| {
+        partner(ui, view);
+        let mut form = Form { ui, scene: &view.document.scene, commands: view.commands };
+        form.choice("Convention", setup.map(|setup| setup.convention), |scene| {
+            &mut scene.pipeline.convention
         });
-        if view.document.scene.pipeline != Default::default()
-            && ui.button("Choose it all automatically").clicked()
-        {
-            view.commands.push(Command::edit(|scene| scene.pipeline = Default::default()));
-        }
+        setup.and_then(|setup| setup.draw.as_ref()).inspect(|draw| form.draw(draw));
+        setup.inspect(|setup| form.compute(setup));
     });
+    if view.document.scene.pipeline != Default::default()
+        && ui.button("Choose it all automatically").clicked()
+    {
+        view.commands.push(Command::edit(|scene| scene.pipeline = Default::default()));
+    }
 }
 
 fn entries(ui: &mut Ui, view: &mut View, setup: Option<&Setup>) {

@@ -13,6 +13,7 @@ use shaderscope_live::Shown;
 
 use super::View;
 use crate::command::{Action, Command};
+use crate::reader::{Request, Use};
 use crate::{icons, theme, widgets};
 
 const DEEPEST_ZOOM: f32 = 256.0;
@@ -70,7 +71,7 @@ impl PreviewPane {
         if shows_difference || view.document.revisions_to_compare().is_some() {
             view.commands.extend(widgets::action_toggle(
                 ui,
-                "Diff",
+                icons::DIFFERENCE,
                 Action::ToggleDifference,
                 shows_difference,
             ));
@@ -188,6 +189,8 @@ impl PreviewPane {
 
     pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View) {
         self.transport(ui, view);
+        view.commands
+            .extend((view.cue.request == Some(Request::Copy)).then_some(Command::Read(Use::Copy(None))));
         let (area, playback) = (ui.available_rect_before_wrap(), view.playback);
         view.demand.size = Some((area.size() * ui.pixels_per_point()).round().max(Vec2::ONE).to_pos2())
             .map(|size| [size.x as u32, size.y as u32]);

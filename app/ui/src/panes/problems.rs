@@ -22,35 +22,33 @@ pub(super) fn show(ui: &mut Ui, view: &mut View) {
         let is_clicked = entry(ui, icon, message, code, location).clicked();
         view.commands.extend(location.filter(|_| is_clicked).cloned().map(Command::GoTo));
     };
-    widgets::form(ui, |ui| {
-        for (index, problem) in problems.into_iter().enumerate() {
-            entry(
-                ui,
-                palette.severity(problem.severity),
-                &widgets::sentence(&problem.message),
-                problem.code.name(),
-                problem.location.as_ref(),
-            );
-            ui.indent(index, |ui| {
-                problem.related.iter().for_each(|related| {
-                    entry(ui, ("", palette.weak), &related.message, "", Some(&related.location))
-                })
-            });
-            if let Some(file) = problem.offer.clone()
-                && ui.button(format!("Prepend {}", file.file_name().unwrap_or_default().display())).clicked()
-            {
-                commands.push(Command::edit(move |scene| scene.source.prepend.insert(0, file.into())));
-            }
-            if let Some((index, shown)) = problem
-                .instruction
-                .zip(shown.filter(|shown| !shown.options.optimize && shown.diagnostics.contains(problem)))
-                && ui.button("Show the instruction").clicked()
-            {
-                commands.push(Command::Select(Selection::of_instruction(shown, index), None));
-            }
-            ui.add_space(4.0);
+    for (index, problem) in problems.into_iter().enumerate() {
+        entry(
+            ui,
+            palette.severity(problem.severity),
+            &widgets::sentence(&problem.message),
+            problem.code.name(),
+            problem.location.as_ref(),
+        );
+        ui.indent(index, |ui| {
+            problem.related.iter().for_each(|related| {
+                entry(ui, ("", palette.weak), &related.message, "", Some(&related.location))
+            })
+        });
+        if let Some(file) = problem.offer.clone()
+            && ui.button(format!("Prepend {}", file.file_name().unwrap_or_default().display())).clicked()
+        {
+            commands.push(Command::edit(move |scene| scene.source.prepend.insert(0, file.into())));
         }
-    });
+        if let Some((index, shown)) = problem
+            .instruction
+            .zip(shown.filter(|shown| !shown.options.optimize && shown.diagnostics.contains(problem)))
+            && ui.button("Show the instruction").clicked()
+        {
+            commands.push(Command::Select(Selection::of_instruction(shown, index), None));
+        }
+        ui.add_space(4.0);
+    }
     view.commands.append(&mut commands);
 }
 

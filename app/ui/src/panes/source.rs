@@ -10,6 +10,7 @@ use shaderscope_inspect::{Code, Diagnostic, Inspection, Role, Selection, Severit
 use super::View;
 use crate::command::Command;
 use crate::layout::Pane;
+use crate::transcript::Transcript;
 use crate::widgets::{self, BADGE_WIDTH, Badge, CodeView, Line, Mark, Target};
 use crate::{findings, theme};
 
@@ -72,33 +73,6 @@ fn messages(problems: &[&Diagnostic], source: &Source, width: usize) -> Vec<Mess
 }
 
 impl SourcePane {
-    fn tab_bar(
-        &mut self,
-        ui: &mut Ui,
-        inspection: &Inspection,
-        tabs: &[&Arc<Source>],
-        current: &Arc<Source>,
-    ) {
-        egui::ScrollArea::horizontal().id_salt("files").show(ui, |ui| {
-            egui::Frame::new().inner_margin(egui::Margin::symmetric(6, 3)).show(ui, |ui| {
-                ui.horizontal(|ui| {
-                    ui.spacing_mut().item_spacing.x = 2.0;
-                    for &tab in tabs {
-                        let is_expanded = inspection.sources.start_of(tab).is_none();
-                        let name = if is_expanded {
-                            "Expanded".into()
-                        } else {
-                            tab.path.file_name().unwrap_or_default().to_string_lossy()
-                        };
-                        let response = ui
-                            .selectable_label(Arc::ptr_eq(tab, current), name)
-                            .on_hover_text(tab.path.to_string_lossy());
-                        self.tab = response.clicked().then(|| tab.path.clone()).or(self.tab.take());
-                    }
-                });
-            });
-        });
-    }
     pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View, shown: &Inspection) {
         let (document, palette) = (view.document, theme::palette(ui));
         // After a bad save this is the one pane that shows the new text, which has no links.
@@ -119,7 +93,7 @@ impl SourcePane {
         let tabs: Vec<_> = inspection.sources.files().chain(&inspection.sources.expanded).collect();
         let source = tabs.iter().copied().find(|file| Some(&file.path) == self.tab.as_ref()).unwrap_or(own);
         if tabs.len() > 1 {
-            self.tab_bar(ui, inspection, &tabs, source);
+            self.tab = super::source_tabs::show(ui, inspection, &tabs, source).or(self.tab.take());
         }
         // The expanded text has no place among the files, and so no links.
         let start = inspection.sources.start_of(source).filter(|_| is_linked);
@@ -142,7 +116,7 @@ impl SourcePane {
 
         self.shading.update(view);
         let digits = source.line_count().to_string().len().max(2);
-        self.code.has_badges = *view.shows_cost && shown.listing().is_ok();
+        self.code.has_badges = view.shows_cost && shown.listing().is_ok();
         let counted = document.shown.clone().filter(|_| self.code.has_badges && start.is_some());
         let counted = counted.and_then(|shown| findings::current(ui, &document.findings.cost, &[shown]));
         let cost = counted.as_ref().and_then(|counted| counted.value.as_ref().ok());
@@ -150,11 +124,13 @@ impl SourcePane {
         let badges = if self.code.has_badges { BADGE_WIDTH } else { 0.0 };
         let width = ((ui.available_width() - badges) / CodeView::character_width(ui)) as usize;
         let messages = messages(&problems, source, width.saturating_sub(digits + 5).max(20));
+        let row_of = |line: usize| line + messages.iter().filter(|message| message.line < line).count();
         if let Some(offset) = wanted.map(|location| location.range.start) {
             let position = source.position(offset.min(source.text().len() as u32));
-            let above = messages.iter().filter(|message| message.line + 1 < position.line).count();
-            self.code.reveal(ui, position.line - 1 + above, 0, position.column);
+            self.code.reveal(ui, row_of(position.line - 1), 0, position.column);
         }
+        view.offer_text(|| Transcript::of_source(source.clone()));
+        let cue = view.cue.with_found(|line| Some(row_of(line)));
 
         let text_at = |target: Target| match content(&messages, target.index) {
             Content::Line(line) if line < source.line_count() => {
@@ -169,6 +145,7 @@ impl SourcePane {
         let ui = &mut ui.new_child(egui::UiBuilder::new().id_salt(id));
         let events = self.code.show(
             ui,
+            &cue,
             "Source",
             source.line_count() + messages.len(),
             digits,

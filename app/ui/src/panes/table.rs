@@ -1,5 +1,7 @@
 //! One of the analysis tables, with sorting and a filter.
 
+use std::sync::Arc;
+
 use egui::{Align, Label, Layout, RichText, Sense, Ui, WidgetInfo};
 use egui_extras::{Column, TableBuilder, TableRow};
 use shaderscope_inspect::analysis::{self, Cell, Content, Table};
@@ -9,8 +11,12 @@ use shaderscope_inspect::{Inspection, Role, Selection};
 use super::View;
 use crate::command::Command;
 use crate::layout::Pane;
-use crate::widgets::{self, CodeView};
+use crate::transcript::Transcript;
+use crate::widgets::{self, CodeView, RowCursor};
 use crate::{icons, theme};
+
+/// In characters, for the places of a shader that has several files.
+const FILE_NAME_WIDTH: u8 = 18;
 
 #[derive(Clone, Default, PartialEq)]
 struct Query {
@@ -39,7 +45,7 @@ pub(super) struct TablePane {
     query: Query,
     answered: Option<Query>,
     rows: Vec<Node>,
-    in_view: std::ops::Range<usize>,
+    cursor: RowCursor,
     revealed: u64,
 }
 
@@ -74,7 +80,7 @@ impl TablePane {
         &mut self,
         ui: &mut Ui,
         view: &mut View,
-        inspection: &Inspection,
+        inspection: &Arc<Inspection>,
         pane: Pane,
         table: Table,
     ) {
@@ -86,6 +92,7 @@ impl TablePane {
         if self.answered.as_ref() != Some(&self.query) {
             self.rows = self.query.rows(inspection, ir, table);
             self.answered = Some(self.query.clone());
+            self.cursor.put(None);
         }
         if self.rows.is_empty() {
             let detail = if self.query.filter.is_empty() {
@@ -96,99 +103,108 @@ impl TablePane {
             return widgets::empty(ui, &format!("No {}", table.title().to_lowercase()), detail);
         }
 
+        view.offer_text(|| transcript(inspection.clone(), table, self.rows.clone()));
         let selected = view.document.selection.node;
-        let must_reveal = view.must_reveal(pane, &mut self.revealed);
-        let wanted = must_reveal.then(|| self.rows.iter().position(|&node| Some(node) == selected)).flatten();
-        let wanted =
-            wanted.filter(|row| !(self.in_view.start + 1..self.in_view.end.saturating_sub(2)).contains(row));
-        let (palette, columns) = (theme::palette(ui), table.columns());
-        let mut in_view = Vec::new();
-        sortable(ui, columns, &mut self.query.sort, wanted, self.rows.len(), |row| {
-            let node = self.rows[row.index()];
-            in_view.push(row.index());
-            row.set_selected(Some(node) == selected);
-            let cells = Table::cells(inspection, ir, node);
-            let name = cells.iter().find(|cell| matches!(cell, Cell::Text(_)));
-            for (value, column) in cells.iter().zip(columns) {
-                let text = RichText::new(value.to_string());
-                let text = match (column.content, value) {
-                    (_, Cell::Position(_)) => text.monospace().color(palette.weak),
-                    (Content::Words, _) => text,
-                    (Content::Type, _) => text.monospace().color(palette.role(Role::Type)),
-                    (Content::Code | Content::Number, _) => text.monospace(),
-                };
-                let (_, response) = row.col(|ui| {
-                    cell(ui, column.content, text);
-                    if let (Node::Expression(id), Table::UNIFORM) = (node, column.title) {
-                        super::uniformity::why(ui, view, inspection, ir, id);
-                    }
-                });
-                let is_name = name.is_some_and(|name| std::ptr::eq(name, value));
-                let label = || format!("{}: {value}", if is_name { table.title() } else { column.title });
-                response.widget_info(|| {
-                    WidgetInfo::selected(egui::Role::Cell, true, Some(node) == selected, label())
-                });
-            }
-            view.commands.extend(
-                row.response()
-                    .clicked()
-                    .then(|| Command::Select(Selection::of_node(inspection, node), Some(pane))),
-            );
-        });
-        self.in_view = in_view.first().zip(in_view.last()).map_or(0..0, |(first, last)| *first..last + 1);
+        let select = |node| Command::Select(Selection::of_node(inspection, node), Some(pane));
+        if view.must_reveal(pane, &mut self.revealed) {
+            self.cursor.put(self.rows.iter().position(|&node| Some(node) == selected));
+        }
+        let moved = self.cursor.follow(ui, &view.cue, self.rows.len(), view.commands);
+        view.commands.extend(moved.map(|row| select(self.rows[row])));
+        let (palette, mut columns) = (theme::palette(ui), table.columns().to_vec());
+        if table == Table::Expressions && inspection.sources.files().nth(1).is_some() {
+            columns[0].width += FILE_NAME_WIDTH;
+        }
+        let clicked =
+            sortable(ui, &columns, &mut self.query.sort, &mut self.cursor, self.rows.len(), |row| {
+                let node = self.rows[row.index()];
+                (Some(node) == selected).then(|| row.set_selected(true));
+                let cells = Table::cells(inspection, ir, node);
+                let name = cells.iter().find(|cell| matches!(cell, Cell::Text(_)));
+                for (value, column) in cells.iter().zip(&columns) {
+                    let text = RichText::new(value.to_string());
+                    let text = match (column.content, value) {
+                        (_, Cell::Position(..)) => text.monospace().color(palette.weak),
+                        (Content::Words, _) => text,
+                        (Content::Type, _) => text.monospace().color(palette.role(Role::Type)),
+                        (Content::Code | Content::Number, _) => text.monospace(),
+                    };
+                    let (_, response) = row.col(|ui| {
+                        cell(ui, column.content, text);
+                        if let (Node::Expression(id), Table::UNIFORM) = (node, column.title) {
+                            super::uniformity::why(ui, view, inspection, ir, id);
+                        }
+                    });
+                    let is_name = name.is_some_and(|name| std::ptr::eq(name, value));
+                    let label = || format!("{}: {value}", if is_name { table.title() } else { column.title });
+                    response.widget_info(|| {
+                        WidgetInfo::selected(egui::Role::Cell, true, Some(node) == selected, label())
+                    });
+                }
+            });
+        view.commands.extend(clicked.map(|row| select(self.rows[row])));
     }
 }
 
-/// A table whose headings change `sort`. It scrolls to the row `wanted`.
+fn transcript(inspection: Arc<Inspection>, table: Table, rows: Vec<Node>) -> Transcript {
+    Transcript::of_cells(Transcript::titles(table.columns()), rows.len(), move |row| {
+        inspection.ir.as_ref().map_or(Vec::new(), |ir| Table::cells(&inspection, ir, rows[row]))
+    })
+}
+
+/// A table whose headings change `sort`. Returns the row that was clicked.
 pub(super) fn sortable(
     ui: &mut Ui,
     columns: &[analysis::Column],
     sort: &mut Option<Sort>,
-    wanted: Option<usize>,
+    cursor: &mut RowCursor,
     count: usize,
-    mut fill: impl FnMut(&mut TableRow),
-) {
+    fill: impl FnMut(&mut TableRow),
+) -> Option<usize> {
     let (palette, character) = (theme::palette(ui), CodeView::character_width(ui));
     ui.spacing_mut().item_spacing = egui::vec2(0.0, 0.0);
     ui.visuals_mut().widgets.noninteractive.bg_stroke = egui::Stroke::NONE;
     ui.visuals_mut().widgets.hovered.bg_fill = palette.header;
-    egui::ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
-        let mut builder = TableBuilder::new(ui)
-            .cell_layout(egui::Layout::left_to_right(egui::Align::Center))
-            .sense(Sense::CLICK)
-            .resizable(true)
-            .auto_shrink(false)
-            .min_scrolled_height(0.0);
-        for column in columns {
-            builder = builder.column(
-                Column::initial(f32::from(column.width) * character + 2.0 * theme::GAP)
-                    .at_least(30.0)
-                    .clip(true),
-            );
-        }
-
-        if let Some(row) = wanted {
-            builder = builder.scroll_to_row(row, Some(Align::Center));
-        }
-        let header = builder.header(24.0, |mut header| {
-            for (index, column) in columns.iter().enumerate() {
-                let direction = sort.filter(|sort| sort.column == index).map(|sort| sort.is_descending);
-                let arrow =
-                    direction.map_or("", |is_descending| if is_descending { icons::DOWN } else { icons::UP });
-                let title = RichText::new(format!("{}{arrow}", column.title))
-                    .color(direction.map_or(palette.weak, |_| palette.strong));
-                let (_, response) = header.col(|ui| cell(ui, column.content, title));
-                response.widget_info(|| {
-                    WidgetInfo::labeled(egui::Role::ColumnHeader, true, format!("Sort by {}", column.title))
-                });
-                if response.clicked() {
-                    *sort = (direction != Some(true))
-                        .then_some(Sort { column: index, is_descending: direction.is_some() });
-                }
+    egui::ScrollArea::horizontal()
+        .auto_shrink(false)
+        .show(ui, |ui| {
+            let mut builder = TableBuilder::new(ui)
+                .cell_layout(egui::Layout::left_to_right(egui::Align::Center))
+                .sense(Sense::CLICK)
+                .resizable(true)
+                .auto_shrink(false)
+                .min_scrolled_height(0.0);
+            for column in columns {
+                builder = builder.column(
+                    Column::initial(f32::from(column.width) * character + 2.0 * theme::GAP)
+                        .at_least(30.0)
+                        .clip(true),
+                );
             }
-        });
-        header.body(|body| body.rows(theme::TABLE_ROW, count, |mut row| fill(&mut row)));
-    });
+            let header = cursor.scroll(builder).header(24.0, |mut header| {
+                for (index, column) in columns.iter().enumerate() {
+                    let direction = sort.filter(|sort| sort.column == index).map(|sort| sort.is_descending);
+                    let arrow = direction
+                        .map_or("", |is_descending| if is_descending { icons::DOWN } else { icons::UP });
+                    let title = RichText::new(format!("{}{arrow}", column.title))
+                        .color(direction.map_or(palette.weak, |_| palette.strong));
+                    let (_, response) = header.col(|ui| cell(ui, column.content, title));
+                    response.widget_info(|| {
+                        WidgetInfo::labeled(
+                            egui::Role::ColumnHeader,
+                            true,
+                            format!("Sort by {}", column.title),
+                        )
+                    });
+                    if response.clicked() {
+                        *sort = (direction != Some(true))
+                            .then_some(Sort { column: index, is_descending: direction.is_some() });
+                    }
+                }
+            });
+            cursor.rows(header, 0..count, fill)
+        })
+        .inner
 }
 
 pub(super) fn cell(ui: &mut Ui, content: Content, text: RichText) {

@@ -6,6 +6,9 @@ use egui::Ui;
 use shaderscope_inspect::{Choice, Highlighting, Source, Target, guard};
 
 use super::View;
+use crate::command::Command;
+use crate::icons;
+use crate::transcript::Transcript;
 use crate::widgets::{self, CodeView, Line};
 
 pub(super) struct TranslationPane {
@@ -24,6 +27,14 @@ impl Default for TranslationPane {
 }
 
 impl TranslationPane {
+    pub(super) fn show_tools(&self, ui: &mut Ui) -> Option<Command> {
+        let (source, _) = self.shown.as_ref()?;
+        widgets::icon_button(ui, icons::COPY, "Copy the translation").clicked().then(|| {
+            ui.ctx().copy_text(source.text().to_owned());
+            Command::Say("Copied the translation".to_owned())
+        })
+    }
+
     pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View) {
         let Some(inspection) = &view.document.shown else { return };
         egui::Frame::new().inner_margin(egui::Margin::symmetric(6, 3)).show(ui, |ui| {
@@ -32,11 +43,6 @@ impl TranslationPane {
                 Target::ALL.iter().for_each(|&target| {
                     _ = ui.selectable_value(&mut self.target, target, target.name().to_uppercase())
                 });
-                if let Some((source, _)) = &self.shown
-                    && ui.button("Copy").clicked()
-                {
-                    ui.ctx().copy_text(source.text().to_owned());
-                }
             });
         });
         let wanted = (view.document.revision, self.target);
@@ -57,10 +63,18 @@ impl TranslationPane {
         let Some((source, highlighting)) = &self.shown else {
             return widgets::empty(ui, "Translating…", "");
         };
+        view.offer_text(|| Transcript::of_source(source.clone()));
         let digits = source.line_count().to_string().len();
-        self.code.show(ui, "Translation", source.line_count(), digits, |Line { index, row, decoration }| {
-            highlighting.write_line(source, index, row);
-            decoration.number = Some(index + 1);
-        });
+        self.code.show(
+            ui,
+            &view.cue,
+            "Translation",
+            source.line_count(),
+            digits,
+            |Line { index, row, decoration }| {
+                highlighting.write_line(source, index, row);
+                decoration.number = Some(index + 1);
+            },
+        );
     }
 }

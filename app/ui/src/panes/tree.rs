@@ -1,12 +1,15 @@
 //! The IR tree.
 
+use std::sync::Arc;
+
 use egui::Ui;
 use shaderscope_inspect::ir::{Node, TreeItem};
 use shaderscope_inspect::{Inspection, Link, Row, Selection};
 
 use super::View;
-use crate::command::Command;
+use crate::command::{Action, Command};
 use crate::layout::Pane;
+use crate::transcript::Transcript;
 use crate::widgets::{self, CodeView, Folds, Line};
 use crate::{icons, theme};
 
@@ -19,9 +22,12 @@ pub(super) struct TreePane {
 
 impl TreePane {
     pub(super) fn show_tools(&mut self, ui: &mut Ui, view: &mut View) {
-        *view.hides_unused ^=
-            widgets::icon_toggle(ui, icons::HIDE, "Hide what no entry point uses", *view.hides_unused)
-                .clicked();
+        view.commands.extend(widgets::action_toggle(
+            ui,
+            icons::HIDE,
+            Action::ToggleUnused,
+            view.hides_unused,
+        ));
         if widgets::icon_button(ui, icons::FOLD, "Fold or unfold all declarations").clicked()
             && let Some((_, tree)) = view.document.shown.as_ref().and_then(|shown| shown.tree().ok())
         {
@@ -29,13 +35,21 @@ impl TreePane {
         }
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View, inspection: &Inspection) {
+    pub(super) fn show(&mut self, ui: &mut Ui, view: &mut View, inspection: &Arc<Inspection>) {
         let (ir, tree) = match inspection.tree() {
             Ok(found) => found,
             Err(missing) => return super::explain_missing(ui, "No IR", missing),
         };
-        let (branches, items, hides) =
-            (tree.outline().branches(), tree.outline().items(), *view.hides_unused);
+        let (branches, items, hides) = (tree.outline().branches(), tree.outline().items(), view.hides_unused);
+        let shader = inspection.clone();
+        view.offer_text(|| {
+            Transcript::of_rows(items.len(), move |at, row| {
+                let (ir, tree) =
+                    shader.tree().ok().filter(|(ir, tree)| !(hides && tree.is_unused(ir, at)))?;
+                tree.write_row(ir, at, row);
+                Some(tree.outline().branches()[at].depth)
+            })
+        });
         let update = |folds: &mut Folds| {
             let starts_folded = |row| matches!(items[row], TreeItem::Heading("Types"));
             folds.update((view.document.revision, hides), branches, starts_folded, |row| {
@@ -46,10 +60,10 @@ impl TreePane {
         let selected = view.document.selection.node;
         let home = selected.and_then(|node| tree.home_row(ir, node));
         if let (true, Some(home)) = (view.must_reveal(Pane::Ir, &mut self.revealed), home) {
-            self.folds.unfold_around(branches, home);
-            update(&mut self.folds);
-            self.folds.position(home).inspect(|&index| self.code.reveal(ui, index, branches[home].depth, 8));
+            let index = self.folds.expose(branches, home, update);
+            index.inspect(|&index| self.code.reveal(ui, index, branches[home].depth, 8));
         }
+        let cue = view.cue.with_found(|at| self.folds.expose(branches, at, update));
         if self.folds.visible().is_empty() {
             return widgets::empty(
                 ui,
@@ -59,18 +73,19 @@ impl TreePane {
         }
 
         let (folds, related) = (&self.folds, theme::palette(ui).related);
-        let events = self.code.show(ui, "IR", folds.visible().len(), 0, |Line { index, row, decoration }| {
-            let at = folds.visible()[index] as usize;
-            tree.write_row(ir, at, row);
-            decoration.depth = branches[at].depth;
-            decoration.is_open = folds.is_open(branches, at);
-            decoration.is_faint = tree.is_unused(ir, at);
-            decoration.is_selected = home == Some(at);
-            let is_operand = home.is_some_and(|home| home < at && at < branches[home].end as usize)
-                && matches!(selected, Some(Node::Expression(_)));
-            decoration.fill =
-                (is_operand || selected.is_some() && tree.node(at) == selected).then_some(related);
-        });
+        let events =
+            self.code.show(ui, &cue, "IR", folds.visible().len(), 0, |Line { index, row, decoration }| {
+                let at = folds.visible()[index] as usize;
+                tree.write_row(ir, at, row);
+                decoration.depth = branches[at].depth;
+                decoration.is_open = folds.is_open(branches, at);
+                decoration.is_faint = tree.is_unused(ir, at);
+                decoration.is_selected = home == Some(at);
+                let is_operand = home.is_some_and(|home| home < at && at < branches[home].end as usize)
+                    && matches!(selected, Some(Node::Expression(_)));
+                decoration.fill =
+                    (is_operand || selected.is_some() && tree.node(at) == selected).then_some(related);
+            });
 
         if let Some(index) = events.toggled {
             self.folds.toggle(branches, self.folds.visible()[index] as usize);

@@ -54,13 +54,8 @@ pub(super) struct Shading {
 }
 
 impl Shading {
-    pub(super) fn show_tool(ui: &mut Ui, view: &mut View) {
-        let toggle = ui.toggle_value(view.shades_divergence, "Shade divergence");
-        toggle.on_hover_text("Shade the lines that only some invocations may reach");
-    }
-
     pub(super) fn update(&mut self, view: &View) {
-        match view.document.shown.as_ref().filter(|_| *view.shades_divergence) {
+        match view.document.shown.as_ref().filter(|_| view.shades_divergence) {
             Some(shown) if self.of.as_ptr() == std::sync::Arc::as_ptr(shown) => {}
             Some(shown) => {
                 *self =

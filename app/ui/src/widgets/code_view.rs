@@ -6,7 +6,9 @@ use egui::text::{CCursor, LayoutJob};
 use egui::{Align2, Color32, Pos2, Rect, Sense, Stroke, TextFormat, Ui, Vec2, WidgetInfo, pos2, vec2};
 use shaderscope_inspect::Row;
 
+use super::text_cursor::{Spot, TextCursor};
 use crate::icons;
+use crate::reader::Cue;
 use crate::theme::{self, CODE_ROW, Palette};
 
 const TAB_WIDTH: usize = 4;
@@ -21,6 +23,10 @@ pub(crate) enum Mark {
     Underline(Color32),
     /// What a click would select.
     Hovered,
+    /// What the find bar looks for.
+    Matching,
+    /// What a copy would take.
+    Marked,
 }
 
 /// A number in the gutter.
@@ -81,6 +87,9 @@ pub(crate) struct CodeView {
     widest: f32,
     /// A row and a distance from its left.
     wanted: Option<(usize, f32)>,
+    cursor: TextCursor,
+    /// Whether the mouse button went down on a row, and is still down.
+    is_pressed: bool,
 }
 
 impl CodeView {
@@ -91,9 +100,58 @@ impl CodeView {
     /// Centres a row that is out of view, and brings its start or a column of it into view.
     pub(crate) fn reveal(&mut self, ui: &Ui, index: usize, depth: u32, column: usize) {
         self.wanted = Some((index, depth as f32 * INDENT + column as f32 * Self::character_width(ui)));
+        self.cursor.move_to(Spot { index, byte: 0 }, false);
+        self.cursor.is_shown = false;
     }
 
-    fn wanted_offset(&mut self, size: Vec2, gutter: f32, count: usize) -> Option<Vec2> {
+    /// Follows the keys and the find bar. Returns whether the view should move no further than it must.
+    fn follow_cue(
+        &mut self,
+        ui: &Ui,
+        cue: &Cue,
+        count: usize,
+        events: &mut Events,
+        fill: &mut impl FnMut(Line),
+    ) -> bool {
+        let mut read = |index| {
+            let (mut row, mut decoration) = (Row::default(), Decoration::default());
+            fill(Line { index, row: &mut row, decoration: &mut decoration });
+            (row, decoration)
+        };
+        let has_moved = self.cursor.follow(ui, cue, count, events, &mut read);
+        if has_moved {
+            let Spot { index, byte } = self.cursor.spot;
+            let (row, decoration) = read(index);
+            let column = row.text[..row.text.floor_char_boundary(byte)].chars().count();
+            self.wanted =
+                Some((index, decoration.depth as f32 * INDENT + column as f32 * Self::character_width(ui)));
+        }
+        has_moved && cue.found.is_none()
+    }
+
+    /// Marks text while the mouse is dragged, and scrolls when that leaves the view.
+    fn follow_mouse(&mut self, ui: &Ui, response: &egui::Response, index: usize, text: &Text) {
+        let Some(position) = ui.input(|input| input.pointer.interact_pos()) else { return };
+        let spot = || Spot { index, byte: text.byte_at(position).unwrap_or(usize::MAX) };
+        if response.hovered() && ui.input(|input| input.pointer.primary_pressed()) {
+            self.cursor.move_to(spot(), ui.input(|input| input.modifiers.shift));
+            (self.is_pressed, self.cursor.is_shown) = (true, false);
+        }
+        let view = ui.clip_rect().y_range();
+        let y = view.shrink(1.0).clamp(position.y);
+        if self.is_pressed
+            && ui.input(|input| input.pointer.is_decidedly_dragging())
+            && response.rect.y_range().contains(y)
+        {
+            self.cursor.move_to(spot(), true);
+            if y != position.y {
+                ui.scroll_with_delta(vec2(0.0, (y - position.y) / 2.0));
+                ui.ctx().request_repaint();
+            }
+        }
+    }
+
+    fn wanted_offset(&mut self, size: Vec2, gutter: f32, count: usize, is_nudge: bool) -> Option<Vec2> {
         let (index, x) = self.wanted.take()?;
         let view = Rect::from_min_size(self.viewport.map_or(Pos2::ZERO, |viewport| viewport.min), size);
         let (x, y) = (x + gutter, index as f32 * CODE_ROW);
@@ -106,7 +164,11 @@ impl CodeView {
             x - size.x / 3.0
         };
         let is_in_view = view.top() <= y && y + 2.0 * CODE_ROW <= view.bottom();
-        let top = if is_in_view { view.top() } else { ((y - size.y / 2.0) / CODE_ROW).round() * CODE_ROW };
+        let top = match is_in_view {
+            true => view.top(),
+            false if is_nudge => view.top().max(y + 2.0 * CODE_ROW - size.y).min(y),
+            false => ((y - size.y / 2.0) / CODE_ROW).round() * CODE_ROW,
+        };
         Some(vec2(left, top.min((count + 1) as f32 * CODE_ROW - size.y)).max(Vec2::ZERO))
     }
 
@@ -114,6 +176,7 @@ impl CodeView {
     pub(crate) fn show(
         &mut self,
         ui: &mut Ui,
+        cue: &Cue,
         name: &str,
         count: usize,
         digits: usize,
@@ -123,10 +186,11 @@ impl CodeView {
         let badges = if self.has_badges { BADGE_WIDTH } else { 0.0 };
         let gutter = badges + if digits == 0 { FOLD_WIDTH + 4.0 } else { digits as f32 * character + 18.0 };
         let mut area = egui::ScrollArea::both().id_salt(name).auto_shrink(false);
-        if let Some(offset) = self.wanted_offset(ui.available_size(), gutter, count) {
+        let (mut events, mut hovered, mut row) = (Events::default(), None, Row::default());
+        let is_nudge = self.follow_cue(ui, cue, count, &mut events, &mut fill);
+        if let Some(offset) = self.wanted_offset(ui.available_size(), gutter, count, is_nudge) {
             area = area.scroll_offset(offset);
         }
-        let (mut events, mut hovered, mut row) = (Events::default(), None, Row::default());
         area.show_viewport(ui, |ui, viewport| {
             let origin = ui.max_rect().min + vec2(0.0, 4.0);
             let first = ((viewport.top() - 4.0) / CODE_ROW).max(0.0) as usize;
@@ -134,6 +198,9 @@ impl CodeView {
                 let mut decoration = Decoration::default();
                 row.clear();
                 fill(Line { index, row: &mut row, decoration: &mut decoration });
+                let matches = cue.needle.iter().flat_map(|needle| needle.places_in(&row.text));
+                decoration.marks.extend(matches.map(|bytes| (bytes, Mark::Matching)));
+                decoration.marks.extend(self.cursor.marked_in(index).map(|bytes| (bytes, Mark::Marked)));
                 let top = origin.y + index as f32 * CODE_ROW;
                 let rect = Rect::from_x_y_ranges(ui.clip_rect().x_range(), top..=top + CODE_ROW);
                 let left = origin.x + gutter + decoration.depth as f32 * INDENT;
@@ -159,8 +226,20 @@ impl CodeView {
                     .clicked
                     .or(response.interact_pointer_pos().filter(|_| response.clicked()).map(target));
                 text.paint(ui, &decoration, rect, response.hovered() && digits == 0);
+                self.follow_mouse(ui, &response, index, &text);
 
                 let palette = theme::palette(ui);
+                if let Some(pane) =
+                    cue.keyboard.filter(|_| self.cursor.is_shown && self.cursor.spot.index == index)
+                {
+                    ui.painter().vline(
+                        text.x_at(self.cursor.spot.byte),
+                        rect.y_range(),
+                        (1.5, palette.strong),
+                    );
+                    ui.ctx()
+                        .accesskit_node_builder(pane, |node| node.set_active_descendant(id.accesskit_id()));
+                }
                 if let Some(number) = decoration.number {
                     let colour = if is_selected { palette.accent } else { palette.weak.gamma_multiply(0.75) };
                     ui.painter().text(
@@ -209,6 +288,7 @@ impl CodeView {
             ui.set_min_size(vec2(self.widest, (count + 1) as f32 * CODE_ROW));
             self.viewport = Some(viewport);
         });
+        self.is_pressed &= ui.input(|input| input.pointer.primary_down());
         if std::mem::replace(&mut self.hovered, hovered) != hovered || events.toggled.is_some() {
             ui.ctx().request_repaint();
         }
@@ -286,6 +366,10 @@ impl Text {
         self.position.x + self.galley.pos_from_cursor(CCursor::new(character)).left()
     }
 
+    fn x_at(&self, byte: usize) -> f32 {
+        self.x_of(self.bytes.partition_point(|&other| other < byte))
+    }
+
     fn byte_at(&self, position: Pos2) -> Option<usize> {
         (0..self.bytes.len())
             .find(|&character| position.x < self.x_of(character + 1))
@@ -304,8 +388,7 @@ impl Text {
             painter.rect_filled(rect.with_max_x(rect.left() + 2.0), 0.0, palette.accent);
         }
         for (range, mark) in &decoration.marks {
-            let [start, end] = [range.start, range.end]
-                .map(|byte| self.x_of(self.bytes.partition_point(|&other| other < byte)));
+            let [start, end] = [range.start, range.end].map(|byte| self.x_at(byte));
             let area = Rect::from_x_y_ranges(start..=end, rect.y_range());
             match *mark {
                 Mark::Underline(colour) => {
@@ -326,6 +409,8 @@ impl Text {
                     )
                 }
                 Mark::Related => _ = painter.rect_filled(area, 3.0, palette.selected.gamma_multiply(0.8)),
+                Mark::Matching => _ = painter.rect_filled(area, 3.0, palette.matching),
+                Mark::Marked => _ = painter.rect_filled(area, 0.0, palette.accent.gamma_multiply(0.35)),
                 Mark::Hovered => _ = painter.rect_filled(area, 3.0, palette.control),
             }
         }

@@ -46,10 +46,6 @@ impl Folds {
         &self.visible
     }
 
-    pub(crate) fn position(&self, row: usize) -> Option<usize> {
-        self.visible.binary_search(&(row as u32)).ok()
-    }
-
     /// `None` for a row with nothing under it.
     pub(crate) fn is_open(&self, branches: &[Branch], row: usize) -> Option<bool> {
         (branches[row].end as usize > row + 1).then(|| !self.folded.contains(&row))
@@ -62,10 +58,18 @@ impl Folds {
         self.built_for = None;
     }
 
-    pub(crate) fn unfold_around(&mut self, branches: &[Branch], row: usize) {
+    /// Unfolds what lies around a row, and returns its place among the visible. `update` calls [`Self::update`].
+    pub(crate) fn expose(
+        &mut self,
+        branches: &[Branch],
+        row: usize,
+        update: impl Fn(&mut Self),
+    ) -> Option<usize> {
         let around: Vec<_> =
             self.folded.extract_if(|&outer| outer < row && row < branches[outer].end as usize).collect();
         around.into_iter().for_each(|outer| self.toggle(branches, outer));
+        update(self);
+        self.visible.binary_search(&(row as u32)).ok()
     }
 
     /// Folds every row at `depth`, or unfolds them all if they are folded already.

@@ -2,6 +2,10 @@
 
 mod code_view;
 mod folds;
+mod form;
+mod prompt;
+mod row_cursor;
+mod text_cursor;
 
 use egui::{Button, Color32, Frame, Label, Margin, Response, RichText, Sense, Ui, WidgetInfo, vec2};
 use shaderscope_inspect::Choice;
@@ -9,35 +13,56 @@ use shaderscope_inspect::Diagnostic;
 
 pub(crate) use code_view::{BADGE_WIDTH, Badge, CodeView, Line, Mark, Target};
 pub(crate) use folds::Folds;
+pub(crate) use form::{Form, form};
+pub(crate) use prompt::{Answer, dialog_width, focus_field, modal, prompt_buttons, prompt_field};
+pub(crate) use row_cursor::RowCursor;
 
 use crate::command::{Action, Command};
 use crate::{icons, theme};
 
-pub(crate) fn icon_toggle(ui: &mut Ui, icon: &str, label: &str, is_on: bool) -> Response {
-    toggle(ui, RichText::new(icon).size(14.0), label, is_on)
+/// Has no frame at rest. What is on takes the accent and a frame, so that colour is not the only signal.
+fn quiet_button(ui: &mut Ui, face: RichText, label: &str, is_on: Option<bool>) -> Response {
+    let face = if is_on == Some(true) { face.color(theme::palette(ui).accent) } else { face };
+    let response =
+        ui.add(Button::new(face).frame_when_inactive(is_on == Some(true)).min_size(vec2(22.0, 20.0)));
+    response.widget_info(|| match is_on {
+        Some(is_on) => WidgetInfo::selected(egui::Role::Button, ui.is_enabled(), is_on, label),
+        None => WidgetInfo::labeled(egui::Role::Button, ui.is_enabled(), label),
+    });
+    response
 }
 
-pub(crate) fn toggle(ui: &mut Ui, face: RichText, label: &str, is_on: bool) -> Response {
-    let response = ui.add(Button::selectable(is_on, face).min_size(vec2(22.0, 20.0)));
-    response.widget_info(|| WidgetInfo::selected(egui::Role::Button, ui.is_enabled(), is_on, label));
-    response.on_hover_text(label)
+fn icon_face(icon: &str) -> RichText {
+    RichText::new(icon).size(14.0)
+}
+
+pub(crate) fn icon_toggle(ui: &mut Ui, icon: &str, label: &str, is_on: bool) -> Response {
+    quiet_button(ui, icon_face(icon), label, Some(is_on)).on_hover_text(label)
 }
 
 pub(crate) fn icon_button(ui: &mut Ui, icon: &str, label: &str) -> Response {
-    icon_toggle(ui, icon, label, false)
+    quiet_button(ui, icon_face(icon), label, None).on_hover_text(label)
 }
 
-fn with_keys(response: Response, action: Action) -> Option<Command> {
-    let keys = action.shortcut().map(|shortcut| response.ctx.format_shortcut(&shortcut)).unwrap_or_default();
-    response.on_hover_text(RichText::new(keys).weak()).clicked().then_some(Command::Do(action))
+/// Makes a button stand for an action, with its name and keys as the tooltip.
+pub(crate) fn for_action(button: Response, action: Action) -> Option<Command> {
+    let tooltip = |ui: &mut Ui| {
+        ui.horizontal(|ui| {
+            ui.add(Label::new(action.label()).extend());
+            action
+                .shortcut()
+                .map(|_| ui.add(Label::new(RichText::new(action.keys(ui.ctx())).weak()).extend()));
+        });
+    };
+    button.on_hover_ui(tooltip).clicked().then_some(Command::Do(action))
 }
 
 pub(crate) fn action_button(ui: &mut Ui, icon: &str, action: Action) -> Option<Command> {
-    with_keys(icon_button(ui, icon, action.label()), action)
+    for_action(quiet_button(ui, icon_face(icon), action.label(), None), action)
 }
 
-pub(crate) fn action_toggle(ui: &mut Ui, word: &str, action: Action, is_on: bool) -> Option<Command> {
-    with_keys(toggle(ui, word.into(), action.label(), is_on), action)
+pub(crate) fn action_toggle(ui: &mut Ui, icon: &str, action: Action, is_on: bool) -> Option<Command> {
+    for_action(quiet_button(ui, icon_face(icon), action.label(), Some(is_on)), action)
 }
 
 /// Says why a pane is empty, and what to do about it.
@@ -106,9 +131,25 @@ pub(crate) fn choice<T: Choice>(
     (value != chosen).then_some(value)
 }
 
-/// A scrolling pane with a margin.
-pub(crate) fn form(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
-    egui::ScrollArea::vertical()
-        .auto_shrink(false)
-        .show(ui, |ui| Frame::new().inner_margin(Margin::symmetric(10, 8)).show(ui, content));
+/// Cut short with an ellipsis if it is wider than `width`. It takes the colour that it is painted with.
+pub(crate) fn one_line(ui: &Ui, text: &str, font: egui::FontId, width: f32) -> std::sync::Arc<egui::Galley> {
+    let mut job = egui::text::LayoutJob::simple_singleline(text.to_owned(), font, Color32::PLACEHOLDER);
+    job.wrap = egui::text::TextWrapping::truncate_at_width(width.max(0.0));
+    ui.painter().layout_job(job)
+}
+
+pub(crate) fn text_width(ui: &Ui, text: &str) -> f32 {
+    one_line(ui, text, theme::text_font(), f32::INFINITY).size().x
+}
+
+/// The top of a panel beside the panes, level with their tabs.
+pub(crate) fn side_header(ui: &mut Ui, title: &str, tools: impl FnOnce(&mut Ui)) {
+    let palette = theme::palette(ui);
+    let (_, header) = ui.allocate_space(vec2(ui.available_width(), theme::HEADER));
+    ui.add_space(-ui.spacing().item_spacing.y);
+    ui.painter().rect_filled(header, 0.0, palette.header);
+    let left = header.left_center() + vec2(10.0, 0.0);
+    ui.painter().text(left, egui::Align2::LEFT_CENTER, title, theme::strong_font(), palette.weak);
+    let layout = egui::Layout::right_to_left(egui::Align::Center);
+    tools(&mut ui.new_child(egui::UiBuilder::new().max_rect(header.shrink2(vec2(4.0, 0.0))).layout(layout)));
 }

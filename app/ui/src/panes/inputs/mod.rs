@@ -21,21 +21,19 @@ pub(super) fn show(ui: &mut Ui, view: &mut View) {
         return widgets::empty(ui, "No inputs", "This shader reads no uniforms, buffers or textures.");
     }
     let (scene, commands) = (&*view.document.scene, &mut *view.commands);
-    widgets::form(ui, |ui| {
-        for (index, input) in setup.inputs.iter().enumerate() {
-            ui.push_id((index, &input.name), |ui| show_input(ui, input, scene, commands));
-            ui.add_space(if matches!(input.kind, InputKind::Attribute { .. }) { 0.0 } else { 4.0 });
+    for (index, input) in setup.inputs.iter().enumerate() {
+        ui.push_id((index, &input.name), |ui| show_input(ui, input, scene, commands));
+        ui.add_space(if matches!(input.kind, InputKind::Attribute { .. }) { 0.0 } else { 4.0 });
+    }
+    for rejected in &setup.rejected {
+        let key = rejected.key.clone();
+        if widgets::problem_banner(ui, &rejected.diagnostic())
+            .on_hover_text("Click to remove it from the scene")
+            .clicked()
+        {
+            commands.push(Command::edit(move |scene| scene.forget(&key)));
         }
-        for rejected in &setup.rejected {
-            let key = rejected.key.clone();
-            if widgets::problem_banner(ui, &rejected.diagnostic())
-                .on_hover_text("Click to remove it from the scene")
-                .clicked()
-            {
-                commands.push(Command::edit(move |scene| scene.forget(&key)));
-            }
-        }
-    });
+    }
 }
 
 fn show_input(ui: &mut Ui, input: &Input, scene: &Scene, commands: &mut Vec<Command>) {
