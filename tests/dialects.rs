@@ -26,6 +26,7 @@ fn the_cases_give_their_answers() {
     assert_close(&pixel("tint.hlsl", "--set tint=[1,0.5,0.25] --set gain=0.5"), &[0.5, 0.25, 0.125, 1.0]);
     for name in ["toy-origin.glsl", "book-style.frag"] {
         assert_close(&pixel(name, "--size 4x4 --time 2"), &[0.125, 0.875, 0.5, 1.0]);
+        assert_eq!(Folder::case(name).json(&format!("check {name}"))["diagnostics"], json!([]));
     }
 
     let folder = Folder::case("combined-sampler.frag");

@@ -29,6 +29,7 @@ mod saving;
 mod scenes;
 mod survival;
 mod terminal;
+mod shell;
 mod tint;
 mod uniformity;
 mod valid_wgsl;

@@ -75,6 +75,14 @@ impl Folder {
         out
     }
 
+    /// The names that `--help` lists.
+    pub(crate) fn commands(&self) -> Vec<String> {
+        let help = self.text("--help");
+        let lines = help.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
+        let names = lines.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+        names.filter(|name| !["", "help"].contains(name)).map(str::to_owned).collect()
+    }
+
     pub(crate) fn json(&self, arguments: &str) -> Value {
         serde_json::from_str(&self.text(&format!("{arguments} --json"))).unwrap()
     }

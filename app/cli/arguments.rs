@@ -2,16 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use shaderscope_gpu::{Hit, Pin, Scene, Work};
 use shaderscope_inspect::memory::HostLanguage;
 use shaderscope_inspect::{Disk, GlslCompiler, Language, Options, Stage, Target};
 
 use crate::commands::probe::Place;
+use crate::help;
 use crate::scene_options::{SceneOptions, choice, numbers, padded, pair};
 
 #[derive(Parser)]
-#[command(version, about, args_conflicts_with_subcommands = true)]
+#[command(version, about, args_conflicts_with_subcommands = true, after_help = help::GENERAL)]
 pub(crate) struct Arguments {
     #[command(subcommand)]
     pub(crate) command: Option<Command>,
@@ -25,7 +26,7 @@ pub(crate) struct Window {
     /// already if there is one. With none, it shows the last files or else the examples
     #[arg(value_name = "FILE|DIR")]
     pub(crate) paths: Vec<PathBuf>,
-    /// The adapter whose name contains this
+    /// Use the graphics adapter whose name contains this
     #[arg(long, value_name = "NAME")]
     pub(crate) adapter: Option<String>,
     #[command(flatten)]
@@ -34,24 +35,57 @@ pub(crate) struct Window {
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
-    /// Print diagnostics
+    /// Print errors and warnings, once or after every save
+    #[command(after_help = help::CHECK)]
     Check(Check),
-    /// Print the IR tree
+    /// Print naga's IR as a tree
+    #[command(after_help = help::IR)]
     Ir(Ir),
     /// Print glslang's syntax tree, for GLSL and HLSL
+    #[command(after_help = help::AST)]
     Ast(Ast),
     /// Print the SPIR-V listing, as spirv-dis would
+    #[command(after_help = help::SPIRV)]
     Spirv(Spirv),
-    /// Print memory layouts, each entry point's interface, instruction counts and the analysis tables
+    /// Print memory layouts, interfaces, instruction counts and analysis tables
+    #[command(after_help = help::ANALYZE)]
     Analyze(Analyze),
-    /// Print the shader in another language
+    /// Print the shader as WGSL, GLSL, HLSL or MSL
+    #[command(after_help = help::TRANSLATE)]
     Translate(Translate),
-    /// Print what changed between two shaders' listings. Renumbered ids are no change
+    /// Print what changed between two shaders' SPIR-V, whatever the ids
+    #[command(after_help = help::DIFF)]
     Diff(Diff),
     /// Run a shader on the GPU, with made-up inputs where you give none
+    #[command(after_help = help::RUN)]
     Run(Box<Run>),
     /// Read expressions' values from the GPU, and find where a NaN or a bad index first arises
     Probe(Box<Probe>),
+    /// Print the script that completes commands, options and files in a shell
+    #[command(after_help = help::COMPLETIONS)]
+    Completions {
+        /// The shell that will run the script
+        #[arg(value_parser = crate::commands::completions::shells())]
+        shell: String,
+    },
+    /// List shaderscope among your Linux desktop's applications, with its icon
+    DesktopEntry {
+        /// Take it off the list again
+        #[arg(long)]
+        remove: bool,
+    },
+}
+
+/// For a path that does not exist. Whatever is no command is taken for one, so it may be a slip.
+pub(crate) fn explain_absent(path: &Path) -> String {
+    let (word, program) = (path.to_string_lossy(), Arguments::command());
+    let mut names = program.get_subcommands().map(clap::Command::get_name);
+    if program.find_subcommand(&*word).is_some() {
+        return format!("the command `{word}` must come first, before any option or file");
+    }
+    let near = names.find(|name| strsim::normalized_damerau_levenshtein(name, &word) > 0.65);
+    let advice = near.map(|name| format!(". Did you mean `{name}`?")).unwrap_or_default();
+    format!("cannot read {word}: there is no such file or folder{advice}")
 }
 
 /// How to read a shader.
@@ -62,12 +96,12 @@ pub(crate) struct Input {
     #[arg(short = 'D', value_name = "NAME[=VALUE]")]
     defines: Vec<String>,
     /// Look for includes and imports here too
-    #[arg(short = 'I', value_name = "DIR")]
+    #[arg(short = 'I', value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
     include: Vec<PathBuf>,
-    /// Otherwise told from the file's name and content
+    /// The file's language. Otherwise told from its name and content
     #[arg(long, value_parser = choice::<Language>())]
     language: Option<Language>,
-    /// For GLSL and HLSL. Otherwise told from the file's name and content
+    /// The stage, for GLSL and HLSL. Otherwise told from the file's name and content
     #[arg(long, value_parser = choice::<Stage>())]
     stage: Option<Stage>,
     /// An entry point. Repeat it for a pair, or for several compute shaders in order
@@ -116,6 +150,7 @@ impl Input {
 
 #[derive(Args)]
 pub(crate) struct Ast {
+    /// The shader
     pub(crate) file: PathBuf,
     #[command(flatten)]
     pub(crate) input: Input,
@@ -123,8 +158,10 @@ pub(crate) struct Ast {
 
 #[derive(Args)]
 pub(crate) struct Translate {
+    /// The shader
     pub(crate) file: PathBuf,
-    #[arg(long, value_parser = choice::<Target>())]
+    /// The language to write
+    #[arg(long, value_name = "LANGUAGE", value_parser = choice::<Target>())]
     pub(crate) to: Target,
     #[command(flatten)]
     pub(crate) input: Input,
@@ -132,6 +169,7 @@ pub(crate) struct Translate {
 
 #[derive(Args)]
 pub(crate) struct Check {
+    /// Shaders, or folders to search for them
     #[arg(required = true, value_name = "FILE|DIR")]
     pub(crate) paths: Vec<PathBuf>,
     /// Check again after every save
@@ -146,6 +184,7 @@ pub(crate) struct Check {
 
 #[derive(Args)]
 pub(crate) struct Ir {
+    /// The shader
     pub(crate) file: PathBuf,
     /// Leave out what no entry point uses
     #[arg(long)]
@@ -159,6 +198,7 @@ pub(crate) struct Ir {
 
 #[derive(Args)]
 pub(crate) struct Spirv {
+    /// The shader
     pub(crate) file: PathBuf,
     /// Show ids as numbers
     #[arg(long)]
@@ -166,7 +206,7 @@ pub(crate) struct Spirv {
     /// List the module as spirv-opt -O leaves it
     #[arg(long)]
     pub(crate) optimize: bool,
-    /// Also write the binary
+    /// Also write the binary to this file
     #[arg(short, value_name = "OUT.spv")]
     pub(crate) output: Option<PathBuf>,
     /// Print JSON, with each instruction's source and expression
@@ -178,6 +218,7 @@ pub(crate) struct Spirv {
 
 #[derive(Args)]
 pub(crate) struct Analyze {
+    /// The shader
     pub(crate) file: PathBuf,
     /// Print the expression table as CSV
     #[arg(long, group = "format")]
@@ -208,7 +249,9 @@ pub(crate) enum Part {
 
 #[derive(Args)]
 pub(crate) struct Diff {
+    /// The earlier shader
     pub(crate) old: PathBuf,
+    /// The later one, which may be in another language
     pub(crate) new: PathBuf,
     /// Show ids as numbers
     #[arg(long)]
@@ -243,7 +286,7 @@ pub(crate) struct Run {
     /// How many frames to run
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     pub(crate) frames: u32,
-    /// The adapter whose name contains this
+    /// Use the graphics adapter whose name contains this
     #[arg(long, value_name = "NAME")]
     pub(crate) adapter: Option<String>,
     /// Print JSON

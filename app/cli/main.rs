@@ -2,8 +2,11 @@
 
 mod arguments;
 mod assets;
+mod colour;
 mod commands;
+mod help;
 mod output;
+mod progress;
 mod scene_options;
 
 use std::process::ExitCode;
@@ -24,6 +27,7 @@ fn main() -> ExitCode {
         _ = helper::serve();
         return ExitCode::SUCCESS;
     }
+    commands::completions::answer_the_shell();
     let Arguments { command, window } = Arguments::parse();
     let result = match command {
         None => commands::window(window),

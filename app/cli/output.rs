@@ -29,7 +29,8 @@ impl Outcome {
 }
 
 pub(crate) fn stdout() -> impl Write {
-    BufWriter::with_capacity(1 << 16, io::stdout().lock())
+    // It passes every byte on, after telling a Windows console to expect colours.
+    BufWriter::with_capacity(1 << 16, anstream::AutoStream::always_ansi(io::stdout().lock()))
 }
 
 pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {

@@ -12,19 +12,19 @@ use shaderscope_inspect::Choice;
 #[derive(Args)]
 #[command(next_help_heading = "Inputs and pipeline")]
 pub(crate) struct SceneOptions {
-    /// A uniform, buffer, immediate or override, or a member: wind.gust=0.5, ids=[1,2,3]
+    /// Set a uniform, buffer, immediate or override, or a member: wind.gust=0.5, ids=[1,2,3]
     #[arg(long, value_name = "PATH=JSON", value_parser = pair(json))]
     set: Vec<(String, Value)>,
     /// Have a value follow a source: phase=time, eye=camera-position
     #[arg(long, value_name = "PATH=SOURCE", value_parser = pair(source))]
     bind: Vec<(String, Source)>,
-    /// A PNG, JPEG, HDR, EXR or KTX2 file
+    /// Fill a texture from a PNG, JPEG, HDR, EXR or KTX2 file
     #[arg(long, value_name = "NAME=FILE", value_parser = pair(|file| Ok(PathBuf::from(file))))]
     texture: Vec<(String, PathBuf)>,
-    /// A .json file, or any other as raw bytes
+    /// Fill a buffer from a .json file, or from any other as raw bytes
     #[arg(long, value_name = "NAME=FILE", value_parser = pair(|file| Ok(PathBuf::from(file))))]
     buffer: Vec<(String, PathBuf)>,
-    /// quad, cube, sphere, torus, or an OBJ or glTF file
+    /// The geometry: quad, cube, sphere, torus, or an OBJ or glTF file
     #[arg(long, value_name = "NAME|FILE")]
     mesh: Option<PathBuf>,
     /// Workgroups [default: enough to cover the output]
@@ -48,13 +48,16 @@ pub(crate) struct SceneOptions {
     /// How many instances to draw
     #[arg(long, value_name = "N")]
     instances: Option<u32>,
+    /// What the vertices make
     #[arg(long, value_parser = choice::<Topology>())]
     topology: Option<Topology>,
+    /// Which faces are not drawn
     #[arg(long, value_parser = choice::<Cull>())]
     cull: Option<Cull>,
     /// When a pixel passes the depth test
     #[arg(long, value_parser = choice::<Compare>())]
     depth: Option<Compare>,
+    /// How a pixel mixes with what is there
     #[arg(long, value_parser = choice::<Blend>())]
     blend: Option<Blend>,
     /// Dispatch WGSL although only some invocations may reach a barrier, which can hang a GPU

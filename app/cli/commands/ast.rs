@@ -5,6 +5,7 @@ use std::io::Write;
 use shaderscope_inspect::Row;
 
 use crate::arguments::Ast;
+use crate::colour;
 use crate::output::{self, Outcome};
 
 pub(super) fn ast(arguments: &Ast) -> anyhow::Result<Outcome> {
@@ -24,7 +25,8 @@ pub(super) fn ast(arguments: &Ast) -> anyhow::Result<Outcome> {
         });
         let line = node.line.map_or("?".to_owned(), |line| line.to_string());
         let indent = shaderscope_inspect::indent(branch.depth) + if node.line.is_none() { " " } else { "" };
-        writeln!(out, "{}:{line}{indent}{}", file.unwrap_or(0), output::inert(&row.text))?;
+        write!(out, "{}:{line}{indent}", file.unwrap_or(0))?;
+        colour::write_row(&mut out, &row)?;
     }
     out.flush()?;
     Ok(Outcome::Done)

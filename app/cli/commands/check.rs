@@ -10,6 +10,7 @@ use shaderscope_live::{Compiler, Event, shaders_in};
 
 use crate::arguments::Check;
 use crate::output::{self, Outcome};
+use crate::progress::Progress;
 
 pub(super) fn check(arguments: Check) -> anyhow::Result<Outcome> {
     if arguments.watch {
@@ -17,14 +18,19 @@ pub(super) fn check(arguments: Check) -> anyhow::Result<Outcome> {
     }
     let shaders = shaders_in(&arguments.paths, &Disk);
     ensure!(!shaders.is_empty(), "there is no shader in {}", arguments.paths[0].display());
-    let mut outcome = Outcome::Done;
+    let (mut outcome, mut progress) = (Outcome::Done, Progress::over(shaders.len())?);
     for path in shaders {
+        progress.start(&path);
         let mut inspection = inspect(&path, &arguments.input.options_for(&path), &Disk);
         inspection.check();
-        print(&inspection, arguments.json)?;
+        if arguments.json || !inspection.diagnostics.is_empty() {
+            progress.above(|| print(&inspection, arguments.json))?;
+        }
+        progress.count(&inspection.diagnostics);
         let errors = inspection.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
         outcome = errors.map(Outcome::of_failure).fold(outcome, Outcome::max);
     }
+    progress.finish();
     Ok(outcome)
 }
 

@@ -3,12 +3,14 @@
 use std::io::Write;
 use std::path::Path;
 
+use clap::builder::styling::{AnsiColor, Style};
 use serde::Serialize;
-use shaderscope_inspect::diff::{self, Change};
+use shaderscope_inspect::diff::{self, Change, DiffRow, Edit};
 use shaderscope_inspect::spirv::IdStyle;
 use shaderscope_inspect::{Diagnostic, Options, Row};
 
 use crate::arguments::Diff;
+use crate::colour;
 use crate::output::{self, Outcome};
 
 #[derive(Serialize)]
@@ -40,7 +42,16 @@ pub(super) fn diff(arguments: &Diff) -> anyhow::Result<Outcome> {
         for which in rows {
             row.clear();
             diff.write_row(which, listings, style, &mut row);
-            writeln!(out, "{}", output::inert(&row.text))?;
+            match which {
+                DiffRow::Edit(Edit::Added(_)) => {
+                    colour::write_line(&mut out, &row.text, AnsiColor::Green.on_default())?
+                }
+                DiffRow::Edit(Edit::Removed(_)) => {
+                    colour::write_line(&mut out, &row.text, AnsiColor::Red.on_default())?
+                }
+                DiffRow::Edit(Edit::Kept(_)) => colour::write_line(&mut out, &row.text, Style::new())?,
+                _ => colour::write_row(&mut out, &row)?,
+            }
         }
         out.flush()?;
         diagnostics.retain(Diagnostic::is_error);

@@ -6,6 +6,7 @@ use serde::Serialize;
 use shaderscope_inspect::{Location, Row};
 
 use crate::arguments::Ir;
+use crate::colour;
 use crate::output::{self, Outcome};
 
 #[derive(Serialize)]
@@ -40,7 +41,8 @@ pub(super) fn ir(arguments: &Ir) -> anyhow::Result<Outcome> {
             let span = tree.node(index).and_then(|node| inspection.locate(node));
             rows.push(TreeRow { depth: branch.depth, text: row.text.clone(), span });
         } else {
-            writeln!(out, "{}{}", shaderscope_inspect::indent(branch.depth), output::inert(&row.text))?;
+            write!(out, "{}", shaderscope_inspect::indent(branch.depth))?;
+            colour::write_row(&mut out, &row)?;
         }
         index += 1;
     }

@@ -3,6 +3,8 @@
 mod analyze;
 mod ast;
 mod check;
+pub(crate) mod completions;
+mod desktop_entry;
 mod diff;
 mod frames;
 mod ir;
@@ -25,6 +27,8 @@ use crate::output::{self, Outcome};
 
 pub(crate) fn execute(command: Command) -> anyhow::Result<Outcome> {
     match command {
+        Command::Completions { shell } => completions::completions(&shell),
+        Command::DesktopEntry { remove } => desktop_entry::desktop_entry(remove),
         Command::Check(arguments) => check::check(arguments),
         Command::Ir(arguments) => ir::ir(&arguments),
         Command::Ast(arguments) => ast::ast(&arguments),
@@ -47,7 +51,7 @@ pub(crate) fn window(arguments: Window) -> anyhow::Result<Outcome> {
         }
     }
     for path in paths.iter().chain(&input.scene) {
-        ensure!(path.exists(), "cannot read {}: there is no such file or folder", path.display());
+        ensure!(path.exists(), "{}", crate::arguments::explain_absent(path));
     }
     let launch = Launch { paths, place, options: input.options(), scene: input.scene, adapter };
     shaderscope_ui::open_window(launch, ASSETS).map_err(|error| anyhow!("cannot open a window: {error}"))?;

@@ -8,6 +8,7 @@ use shaderscope_inspect::spirv::{IdStyle, Listing};
 use shaderscope_inspect::{Diagnostic, Inspection, Location, Options, Row};
 
 use crate::arguments::Spirv;
+use crate::colour;
 use crate::output::{self, Outcome};
 
 /// Where `spirv-dis` puts the opcode.
@@ -79,17 +80,14 @@ pub(super) fn spirv(arguments: &Spirv) -> anyhow::Result<Outcome> {
 
 fn print(listing: &Listing, style: IdStyle) -> std::io::Result<()> {
     // In a file or a pipe, strings stay exact, so that the text assembles to the same binary.
-    let is_terminal = std::io::stdout().is_terminal();
+    let is_exact = !std::io::stdout().is_terminal() && !colour::is_on();
     let (mut out, mut row) = (output::stdout(), Row::default());
     listing.header_comments().iter().try_for_each(|line| writeln!(out, "{line}"))?;
     for index in 0..listing.instruction_count() {
         row.clear();
         listing.write_instruction(index, style, OPCODE_COLUMN, &mut row);
         listing.write_remark(index, &mut row);
-        row.text.push('\n');
-        out.write_all(
-            if is_terminal { output::inert(&row.text) } else { row.text.as_str().into() }.as_bytes(),
-        )?;
+        if is_exact { writeln!(out, "{}", row.text)? } else { colour::write_row(&mut out, &row)? }
     }
     out.flush()
 }

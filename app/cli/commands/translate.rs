@@ -2,14 +2,29 @@
 
 use std::io::Write;
 
+use shaderscope_inspect::{Highlighting, Row};
+
 use crate::arguments::Translate;
+use crate::colour;
 use crate::output::{self, Outcome};
 
 pub(super) fn translate(arguments: &Translate) -> anyhow::Result<Outcome> {
     let inspection = super::load(&arguments.file, &arguments.input.options_for(&arguments.file));
-    match inspection.translation(arguments.to) {
-        Ok(source) => std::io::stdout().write_all(output::inert(source.text()).as_bytes())?,
+    let source = match inspection.translation(arguments.to) {
+        Ok(source) => source,
         Err(missing) => return super::fail_for_lack(missing, false),
+    };
+    let (mut out, mut row) = (output::stdout(), Row::default());
+    if colour::is_on() {
+        let highlighting = Highlighting::of(source);
+        for line in 0..source.text().lines().count() {
+            row.clear();
+            highlighting.write_line(source, line, &mut row);
+            colour::write_row(&mut out, &row)?;
+        }
+    } else {
+        out.write_all(output::inert(source.text()).as_bytes())?;
     }
+    out.flush()?;
     Ok(Outcome::Done)
 }

@@ -4,6 +4,7 @@ mod memory_map;
 
 use std::io::{self, Write};
 
+use clap::builder::styling::Style;
 use serde::Serialize;
 use shaderscope_inspect::analysis::{self, Cell, Column, Content, ModuleFacts, Table};
 use shaderscope_inspect::cost::{self, Cost, CostTable};
@@ -13,6 +14,7 @@ use shaderscope_inspect::memory::{self, Layout};
 use shaderscope_inspect::{Inspection, Missing};
 
 use crate::arguments::{Analyze, Part};
+use crate::colour;
 use crate::output::{self, Outcome};
 
 /// A longer cell runs into the next column, so that one long cell does not widen every row.
@@ -84,7 +86,7 @@ fn write(inspection: &Inspection, arguments: &Analyze, out: &mut impl Write) -> 
 
 fn print_interface(interface: &Interface, out: &mut impl Write) -> io::Result<()> {
     let lines = interface.report();
-    lines.iter().try_for_each(|line| writeln!(out, "{}", output::inert(&line.row.text)))?;
+    lines.iter().try_for_each(|line| colour::write_row(out, &line.row))?;
     if lines.is_empty() { Ok(()) } else { writeln!(out) }
 }
 
@@ -124,7 +126,7 @@ fn print(
         rows.iter().map(|row| row[column].chars().count().min(WIDEST_COLUMN)).max().unwrap_or(0)
     };
     let widths: Vec<_> = (0..columns.len()).map(width).collect();
-    writeln!(out, "{title}")?;
+    colour::write_line(out, title, Style::new().bold())?;
     let mut line = String::new();
     for row in &rows {
         line.clear();

@@ -5,8 +5,15 @@ use super::places::Places;
 use crate::text::Sources;
 use crate::{Code, Diagnostic, Severity};
 
-const NOISE: [&str; 3] =
-    ["compilation terminated", "compilation errors", "Overloaded functions must have the same"];
+const NOISE: [&str; 5] = [
+    "compilation terminated",
+    "compilation errors",
+    "Overloaded functions must have the same",
+    // The next line names the extension.
+    "The following extension must be enabled",
+    // Under relaxed rules, glslang says this of every constructor.
+    "spec constant aggregate constructor",
+];
 
 pub(super) fn diagnostics(log: &str, places: &Places, sources: &Sources, joined: &Joined) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();

@@ -48,6 +48,8 @@ pub(super) fn explain(error: Error) -> Diagnostic {
             ImageFormat::from_u32(number).map(|name| format!("{name:?} images"))
         }
         Error::UnsupportedInstruction(_, op) => Some(format!("Op{op:?}")),
+        // naga counts bytes where a constant is at fault, and bits where a type is.
+        Error::InvalidTypeWidth(bytes @ ..8) => Some(format!("{}-bit constants of this kind", bytes * 8)),
         Error::InvalidTypeWidth(bits) => Some(format!("{bits}-bit numbers of this kind")),
         Error::InvalidVectorSize(count) => Some(format!("vectors of {count} components")),
         Error::InconsistentComparisonSampling(_) => {
