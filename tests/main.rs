@@ -18,6 +18,7 @@ mod interface;
 mod limits;
 mod links;
 mod listing;
+mod manual;
 mod memory;
 mod preview;
 mod probe;

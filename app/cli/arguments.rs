@@ -59,7 +59,8 @@ pub(crate) enum Command {
     /// Run a shader on the GPU, with made-up inputs where you give none
     #[command(after_help = help::RUN)]
     Run(Box<Run>),
-    /// Read expressions' values from the GPU, and find where a NaN or a bad index first arises
+    /// Read expressions' values from the GPU, and find where a NaN or a bad index arises
+    #[command(after_help = help::PROBE)]
     Probe(Box<Probe>),
     /// Print the script that completes commands, options and files in a shell
     #[command(after_help = help::COMPLETIONS)]

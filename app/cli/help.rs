@@ -49,9 +49,17 @@ Examples:
   shaderscope run fog.frag --set density=0.2 --pixel 10,20
   shaderscope run blur.wgsl --texture source=photo.png -o out.png";
 
+pub(crate) const PROBE: &str = "\
+Examples:
+  shaderscope probe water.wgsl                         any NaN or bad index in the frame
+  shaderscope probe water.wgsl --pixel 100,300         every value at one pixel
+  shaderscope probe fog.frag --at 13:30 -o fog.png     one expression over the frame
+  shaderscope probe prefix-sum.wgsl --invocation 5 --trace";
+
 pub(crate) const COMPLETIONS: &str = "\
 Put one of these lines in your shell's start-up file:
-  bash, zsh   source <(shaderscope completions bash)      (or zsh)
+  bash        source <(shaderscope completions bash)
+  zsh         source <(shaderscope completions zsh)
   fish        shaderscope completions fish | source
   elvish      eval (shaderscope completions elvish | slurp)
   PowerShell  shaderscope completions powershell | Out-String | Invoke-Expression";

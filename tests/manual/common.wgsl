@@ -1,0 +1,1 @@
+fn falloff(distance: f32) -> f32 { return exp(-distance * distance); }
