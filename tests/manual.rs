@@ -22,7 +22,8 @@ fn files_in(folder: &str) -> Vec<PathBuf> {
 fn pages() -> Vec<Page> {
     let paths = [files_in(""), files_in("docs")].concat().into_iter();
     let is_manual = |path: &PathBuf| {
-        path.ends_with("README.md") || path.with_extension("md") == *path && path.parent().unwrap().ends_with("docs")
+        path.ends_with("README.md")
+            || path.with_extension("md") == *path && path.parent().unwrap().ends_with("docs")
     };
     paths.filter(is_manual).map(Page::read).collect()
 }

@@ -18,6 +18,7 @@ pub(crate) const ASSETS: Assets = Assets {
     strong_font: include_bytes!("../../assets/fonts/Inter-SemiBold.otf"),
     code_font: include_bytes!("../../assets/fonts/JetBrainsMono-Regular.ttf"),
     icon_font: include_bytes!("../../assets/fonts/Phosphor.ttf"),
+    program_icon: include_bytes!("../../assets/icon.png"),
     examples: examples![
         "water.wgsl" "A fragment shader",
         "glaze.wgsl" "A mesh and a camera",

@@ -52,6 +52,8 @@ pub struct Assets {
     pub strong_font: &'static [u8],
     pub code_font: &'static [u8],
     pub icon_font: &'static [u8],
+    /// A PNG.
+    pub program_icon: &'static [u8],
     pub examples: &'static [Example],
 }
 
@@ -79,6 +81,7 @@ pub fn open_window(launch: Launch, assets: Assets) -> eframe::Result {
     let (persistence_path, warning) = folder.as_deref().map(settings::file_in).unzip();
     let viewport = egui::ViewportBuilder::default()
         .with_app_id(NAME)
+        .with_icon(eframe::icon_data::from_png_bytes(assets.program_icon).unwrap_or_default())
         .with_inner_size([1600.0, 1000.0])
         .with_min_inner_size([480.0, 400.0]);
     // Dithering would change the preview's pixels.
