@@ -7,7 +7,7 @@ use clap::builder::styling::{AnsiColor, Style};
 use serde::Serialize;
 use shaderscope_inspect::diff::{self, Change, DiffRow, Edit};
 use shaderscope_inspect::spirv::IdStyle;
-use shaderscope_inspect::{Diagnostic, Options, Row};
+use shaderscope_inspect::{Diagnostic, Options, Row, guard};
 
 use crate::arguments::Diff;
 use crate::colour;
@@ -22,9 +22,16 @@ struct Report<'a> {
 
 pub(super) fn diff(arguments: &Diff) -> anyhow::Result<Outcome> {
     let load = |path: &Path| {
-        super::load(path, &Options { optimize: arguments.optimize, ..arguments.input.options_for(path) })
+        super::load(
+            path,
+            &Options {
+                optimize: arguments.optimize,
+                listing_only: true,
+                ..arguments.input.options_for(path)
+            },
+        )
     };
-    let (old, new) = (load(&arguments.old), load(&arguments.new));
+    let (old, new) = guard::both(|| load(&arguments.old), || load(&arguments.new));
     let listings = match (old.listing(), new.listing()) {
         (Ok(old), Ok(new)) => Change { old, new },
         (Err(missing), _) | (_, Err(missing)) => return super::fail_for_lack(missing, arguments.json),

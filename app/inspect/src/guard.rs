@@ -41,6 +41,24 @@ pub fn catch<T>(step: &str, work: impl FnOnce() -> T) -> Result<T, Diagnostic> {
     })
 }
 
+/// Runs `first` here and `second` on another core, or one after the other if no thread can be had.
+/// A panic in either goes on here.
+pub fn both<A, B: Send>(first: impl FnOnce() -> A, second: impl Fn() -> B + Sync) -> (A, B) {
+    let is_guarded = GUARDED.get();
+    let second = || {
+        GUARDED.set(is_guarded);
+        second()
+    };
+    thread::scope(|scope| {
+        let other = compiler_thread("beside").spawn_scoped(scope, second);
+        let ours = first();
+        let join = |other: thread::ScopedJoinHandle<B>| {
+            other.join().unwrap_or_else(|crash| panic::resume_unwind(crash))
+        };
+        (ours, other.map_or_else(|_| second(), join))
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -50,5 +68,7 @@ mod tests {
         let diagnostic = catch("the writer", || panic!("index {}", 7)).unwrap_err();
         assert_eq!(diagnostic.code, Code::Internal);
         assert_eq!(diagnostic.message, "the writer crashed, which is not your shader's fault: index 7");
+        let beside = catch("the writer", || both(|| 1, || panic!("index {}", 7)).0);
+        assert_eq!(beside, Err(diagnostic));
     }
 }

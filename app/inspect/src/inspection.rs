@@ -193,17 +193,35 @@ fn front_end(
 impl Inspection {
     /// Builds every part now, apart from translations.
     pub fn complete(mut self) -> Self {
-        self.check();
+        let built = guard::catch("the analysis", || {
+            guard::both(|| self.build_listing(), || self.build_source_views());
+            self.check();
+        });
+        // A part that crashed here would crash again in the window.
+        if let Err(crash) = built {
+            self.ir = Err(crash.clone().into());
+            self.plain_listing = Err(crash.clone().into()).into();
+            self.diagnostics.push(crash);
+        }
+        self
+    }
+
+    fn build_listing(&self) {
+        if let Ok(listing) = self.listing() {
+            listing.outline();
+            listing.friendly_names();
+            self.ir.iter().for_each(|ir| _ = listing.links(ir));
+        }
+        _ = self.tree();
+        self.ir.iter().for_each(|ir| _ = ir.non_uniform_causes());
+    }
+
+    fn build_source_views(&self) {
+        self.ir.iter().for_each(|ir| _ = ir.uniformity());
         self.mentions();
         self.tested_defines();
         self.sources.files().take(1).for_each(|source| _ = self.highlighting(source));
         _ = self.tree();
-        if let Ok(listing) = self.listing() {
-            listing.outline();
-            self.ir.iter().for_each(|ir| _ = listing.links(ir));
-        }
-        self.ir.iter().for_each(|ir| _ = ir.non_uniform_causes());
-        self
     }
 
     /// Adds to the diagnostics what only the uniformity analysis, or writing or validating the

@@ -17,7 +17,7 @@ pub use tree::{Ast, AstRow};
 use crate::helper::{self, Compile, Compiled};
 use crate::inspection::{Input, Parts};
 use crate::text::{Excess, Expansion};
-use crate::{Code, Diagnostic, GlslCompiler, Hints, Home, Stage, spirv};
+use crate::{Code, Diagnostic, GlslCompiler, Hints, Home, Stage, guard, spirv};
 use glsl::Glsl;
 use includes::Joined;
 use places::Places;
@@ -144,8 +144,13 @@ impl Attempt {
                 )
             }));
         }
-        let tree = || Ast::new(&self.compiled.tree, &self.places, &parts.sources);
-        parts.ast = (!input.options.listing_only).then(tree);
-        spirv::from_glslang(self.compiled.words, |line| self.places.of_line(line), input.options, parts)
+        let (Self { compiled: Compiled { words, tree, .. }, places, .. }, sources) =
+            (self, parts.sources.clone());
+        let result;
+        (result, parts.ast) = guard::both(
+            || spirv::from_glslang(words, |line| places.of_line(line), input.options, parts),
+            || (!tree.is_empty()).then(|| Ast::new(&tree, &places, &sources)),
+        );
+        result
     }
 }

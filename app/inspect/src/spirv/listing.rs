@@ -140,8 +140,12 @@ impl Listing {
         lines
     }
 
+    pub(crate) fn friendly_names(&self) -> &FxHashMap<u32, String> {
+        self.names.get_or_init(|| friendly_names(&self.decoder))
+    }
+
     pub(super) fn name(&self, id: u32) -> Option<&str> {
-        self.names.get_or_init(|| friendly_names(&self.decoder)).get(&id).map(String::as_str)
+        self.friendly_names().get(&id).map(String::as_str)
     }
 
     /// Writes an instruction without a comment, its opcode in column `indent` if the result fits before it.
