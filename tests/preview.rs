@@ -277,7 +277,8 @@ fn a_lost_device_is_a_diagnostic_and_a_new_one_works() {
 fn a_still_shader_does_not_add_up_when_it_is_shown_again() {
     let (sender, frames) = mpsc::channel();
     let preview =
-        Preview::start(InMemory::default(), None, move |rendered| _ = sender.send(rendered), drop).unwrap();
+        Preview::start(InMemory::default(), None, move |rendered| _ = sender.send(rendered), drop, drop)
+            .unwrap();
     let job = job(
         "@group(0) @binding(0) var<storage, read_write> total: u32; @compute @workgroup_size(1) fn main() { total += 1u; }",
     );

@@ -33,6 +33,11 @@ pub struct Field {
     /// Drawn where the expression was reached. 64-bit numbers are rounded to floats.
     pub picture: Picture,
     pub is_mask: bool,
+    /// The names of the pieces of a value that has several, of which this is one.
+    pub pieces: Vec<String>,
+    /// Of any one invocation.
+    pub most_hits: u32,
+    reached: usize,
     has_run: Vec<bool>,
     /// The invocations along each axis, and whether the first row is the lowest.
     dispatch: Option<([u32; 3], bool)>,
@@ -62,7 +67,16 @@ impl Field {
             .take(size[0] as usize * size[1] as usize);
         let (texels, has_run) = samples.map(split).unzip();
         let picture = Picture { size, kind, components: leaf.rows, texels, untouched: Some(ABSENT) };
-        Self { picture, is_mask: leaf.scalar.kind == ScalarKind::Bool, has_run, dispatch: None }
+        let reached = picture.drawn().count();
+        Self {
+            picture,
+            is_mask: leaf.scalar.kind == ScalarKind::Bool,
+            pieces: Vec::new(),
+            most_hits: 0,
+            reached,
+            has_run,
+            dispatch: None,
+        }
     }
 
     /// A row of invocations is wrapped into a square, and layers lie below one another.
@@ -88,13 +102,34 @@ impl Field {
         Pin::Invocation([index % x.max(1), index / x.max(1) % y.max(1), index / (x * y).max(1)])
     }
 
+    /// Where a pin lies in the picture.
+    pub fn place_of(&self, pin: Pin) -> Option<[u32; 2]> {
+        let [width, height] = self.picture.size;
+        match (pin, self.dispatch) {
+            (Pin::Pixel(pixel), _) => Some(pixel),
+            (Pin::Invocation([column, row, layer]), Some(([x, y, _], is_flipped))) => {
+                let index = layer.checked_mul(y)?.checked_add(row)?.checked_mul(x)?.checked_add(column)?;
+                Some([
+                    index % width,
+                    if is_flipped { height.checked_sub(1 + index / width)? } else { index / width },
+                ])
+            }
+            _ => None,
+        }
+    }
+
     pub fn has_run(&self, [x, y]: [u32; 2]) -> bool {
         self.has_run.get(y as usize * self.picture.size[0] as usize + x as usize) == Some(&true)
     }
 
     /// How many places have a value.
     pub fn reached(&self) -> usize {
-        self.picture.drawn().count()
+        self.reached
+    }
+
+    /// All of them, in place of a component that the value does not have.
+    pub fn fitting(&self, channels: Channels) -> Channels {
+        if self.picture.shown(channels)[0] < self.picture.components { channels } else { Channels::Rgb }
     }
 
     /// The one component that is shown through the colour map, unless several make a colour.

@@ -8,6 +8,7 @@ use shaderscope_inspect::{Code, Diagnostic, InMemory, Inspection, guard};
 
 use crate::comparison::{Baseline, Compared, Comparer, Comparison, Sample, Turn};
 use crate::derived::are_the_same;
+use crate::probing::{Answer, Answerer, Question};
 use crate::watch::{Watch, locked};
 
 #[derive(Clone)]
@@ -65,6 +66,8 @@ pub struct Rendered {
 #[derive(Default)]
 struct Mailbox {
     job: Option<Job>,
+    /// A new standing question, or word that there is none.
+    question: Option<Option<Question>>,
     files_changed: bool,
     is_closed: bool,
 }
@@ -84,7 +87,7 @@ impl Shared {
 
     fn has_mail(&self) -> bool {
         let mailbox = locked(&self.mailbox);
-        mailbox.is_closed || mailbox.job.is_some()
+        mailbox.is_closed || mailbox.job.is_some() || mailbox.question.is_some()
     }
 
     fn post(&self, change: impl FnOnce(&mut Mailbox)) {
@@ -99,12 +102,14 @@ pub struct Preview {
 }
 
 impl Preview {
-    /// Both reports are made on the preview's thread. A comparison follows its frame, which never waits for it.
+    /// Reports are made on the preview's thread. An answer or a comparison follows its frame, which never
+    /// waits for it.
     pub fn start(
         built_in: InMemory,
         adapter: Option<String>,
         mut report: impl FnMut(Rendered) + Send + 'static,
         mut report_comparison: impl FnMut(Compared) + Send + 'static,
+        mut report_answer: impl FnMut(Option<Answer>) + Send + 'static,
     ) -> std::io::Result<Self> {
         let shared = Arc::<Shared>::default();
         let (ours, wake) = (shared.clone(), shared.clone());
@@ -112,15 +117,37 @@ impl Preview {
             let watch = Watch::new(built_in, move || wake.post(|mailbox| mailbox.files_changed = true));
             // Opening the device takes a while, so it does not wait for the first job.
             let runner = Gpu::open(adapter.as_deref()).ok().map(|gpu| (Runner::new(gpu), adapter));
-            let mut worker = Worker { shared: ours, watch, runner, comparer: None, last: None };
-            while let Some(job) = worker.next_job() {
-                let Some(rendered) = worker.render(job.clone()) else { continue };
+            let mut worker = Worker {
+                shared: ours,
+                watch,
+                runner,
+                comparer: None,
+                last: None,
+                question: None,
+                answerer: None,
+            };
+            while let Some(task) = worker.next_task() {
+                let Task::Render(job) = task else {
+                    worker.answer(&mut report_answer);
+                    continue;
+                };
+                let mut answerer = worker.answerer.take().unwrap_or_default();
+                let Some(rendered) = worker.render(Job::clone(&job)) else { continue };
                 let sample = rendered.result.as_ref().ok().map(Sample::of);
+                if let Ok(shown) = &rendered.result {
+                    answerer.note_frame(shown.picture.clone().map(|picture| (picture, shown.setup.colour)));
+                    worker.answerer = Some(answerer);
+                }
                 report(rendered);
+                worker.answer(&mut report_answer);
                 sample.into_iter().for_each(|sample| worker.compare(&job, sample, &mut report_comparison));
             }
         })?;
         Ok(Self { shared, thread: Some(thread) })
+    }
+
+    pub fn ask(&self, question: Option<Question>) {
+        self.shared.post(|mailbox| mailbox.question = Some(question));
     }
 
     pub fn request(&self, job: Job) {
@@ -136,6 +163,11 @@ impl Drop for Preview {
     }
 }
 
+enum Task {
+    Render(Box<Job>),
+    Answer,
+}
+
 struct Worker {
     shared: Arc<Shared>,
     watch: Watch,
@@ -143,27 +175,49 @@ struct Worker {
     runner: Option<(Runner, Option<String>)>,
     comparer: Option<Comparer>,
     last: Option<Job>,
+    question: Option<Question>,
+    /// While the runner holds a whole frame.
+    answerer: Option<Answerer>,
 }
 
 impl Worker {
-    fn next_job(&mut self) -> Option<Job> {
+    fn next_task(&mut self) -> Option<Task> {
         loop {
-            let is_idle =
-                |mailbox: &mut Mailbox| mailbox.job.is_none() && !mailbox.files_changed && !mailbox.is_closed;
+            let is_idle = |mailbox: &mut Mailbox| {
+                mailbox.job.is_none()
+                    && mailbox.question.is_none()
+                    && !mailbox.files_changed
+                    && !mailbox.is_closed
+            };
             let waited = self.shared.bell.wait_while(locked(&self.shared.mailbox), is_idle);
-            let Mailbox { job, files_changed, is_closed } =
+            let Mailbox { job, question, files_changed, is_closed } =
                 std::mem::take(&mut *waited.unwrap_or_else(PoisonError::into_inner));
             if is_closed {
                 return None;
             }
+            let is_asked = question.map(|question| self.question = question).is_some();
             let is_stale = files_changed && !self.watch.changes().is_empty();
             if let (true, Some((runner, _))) = (is_stale, &mut self.runner) {
                 runner.forget_files();
                 self.comparer = None;
             }
             if let Some(job) = job.or_else(|| self.last.clone().filter(|_| is_stale)) {
-                return Some(job);
+                return Some(Task::Render(Box::new(job)));
             }
+            if is_asked {
+                return Some(Task::Answer);
+            }
+        }
+    }
+
+    /// Reports `None` if the last frame failed, so that no value outlives its frame.
+    fn answer(&mut self, report: &mut impl FnMut(Option<Answer>)) {
+        let (Some(question), Some(job), Some((runner, _))) = (&self.question, &self.last, &self.runner)
+        else {
+            return;
+        };
+        if Arc::ptr_eq(&job.shaders[0], &question.shader) && !self.shared.has_made_pointless(job) {
+            report(self.answerer.as_mut().map(|answerer| answerer.answer(runner, question)));
         }
     }
 
@@ -203,6 +257,7 @@ impl Worker {
                 }
             },
         };
+        runner.allow_probes();
         if is_new_run {
             runner.rewind();
         }

@@ -79,6 +79,7 @@ menus! {
         LayoutEverything "Layout: everything" ALT + Num1,
         LayoutPreview "Layout: preview" ALT + Num2,
         LayoutCompiler "Layout: compiler" ALT + Num3,
+        LayoutDebugging "Layout: debugging" ALT + Num4,
         ToggleFiles "File list" CTRL + B,
         ToggleOnTop "Always on top" CTRL_SHIFT + T,
     ] [
@@ -103,6 +104,17 @@ menus! {
         Pin "Pin or unpin this revision" PLAIN + P,
         ToggleDifference "Difference between the pictures" PLAIN + D,
     ]
+    "Debug"
+        [
+            DrawSelection "Draw the selected expression" PLAIN + V,
+            FindFaults "Find the bad pixel" PLAIN + B,
+            ToggleHeat "Heat map of the work" PLAIN + H,
+        ]
+        [
+            TogglePin "Pin or unpin a pixel, vertex or invocation" PLAIN + X,
+            NextStatement "Step forwards" PLAIN + F10,
+            PreviousStatement "Step backwards" SHIFT + F10,
+        ]
 }
 
 impl Action {

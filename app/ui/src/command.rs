@@ -9,6 +9,7 @@ use shaderscope_live::Place;
 pub(crate) use crate::action::Action;
 use crate::layout::Pane;
 use crate::path_prompt::Purpose;
+use crate::probing::Probing;
 use crate::reader::Use;
 use crate::transcript::Transcript;
 
@@ -23,6 +24,7 @@ pub(crate) enum Command {
     PairWith(Option<PathBuf>),
     Ask(Purpose),
     Edit(Box<dyn FnOnce(&mut Scene)>),
+    Probe(Box<dyn FnOnce(&mut Probing)>),
     UseAdapter(String),
     Show(Pane),
     Hide(Pane),
@@ -36,6 +38,9 @@ pub(crate) enum Command {
 }
 
 impl Command {
+    pub(crate) fn probe(change: impl FnOnce(&mut Probing) + 'static) -> Self {
+        Self::Probe(Box::new(change))
+    }
     pub(crate) fn edit(change: impl FnOnce(&mut Scene) + 'static) -> Self {
         Self::Edit(Box::new(change))
     }

@@ -115,7 +115,17 @@ impl Document {
         let ran = playback.diagnostics().iter().filter(move |_| can_run && !self.is_stale);
         // A refusal to dispatch repeats one of the compiler's findings.
         let ran = ran.filter(|problem| problem.code != Code::Uniformity);
-        compiled.iter().chain(ran).chain(self.saved_scene.as_ref().and_then(|saved| saved.as_ref().err()))
+        let faults = playback
+            .probing
+            .findings()
+            .iter()
+            .filter(move |_| !self.is_stale)
+            .map(|finding| &finding.diagnostic);
+        compiled
+            .iter()
+            .chain(ran)
+            .chain(faults)
+            .chain(self.saved_scene.as_ref().and_then(|saved| saved.as_ref().err()))
     }
 
     pub(crate) fn worst_problem(&self) -> Option<Severity> {

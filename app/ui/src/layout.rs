@@ -35,6 +35,7 @@ pub(crate) enum Pane {
     Interface,
     Cost,
     Changes,
+    Values,
 }
 
 impl Pane {
@@ -52,6 +53,7 @@ impl Pane {
             Self::Preview => Key::Num5,
             Self::Inputs => Key::Num6,
             Self::Problems => Key::Num7,
+            Self::Values => Key::Num8,
             _ => return None,
         };
         Some(KeyboardShortcut::new(Modifiers::COMMAND, key))
@@ -91,6 +93,7 @@ impl Pane {
             Self::Interface => "Interface",
             Self::Cost => "Cost",
             Self::Changes => "Changes",
+            Self::Values => "Values",
         }
     }
 }

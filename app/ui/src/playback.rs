@@ -6,14 +6,16 @@ use std::time::{Duration, Instant};
 
 use shaderscope_gpu::{Difference, Moment, Mouse, Picture, Scene};
 use shaderscope_inspect::{Diagnostic, InMemory, Inspection};
-use shaderscope_live::{Baseline, Compared, Comparison, Job, Preview, Rendered, Shown};
+use shaderscope_live::{Answer, Baseline, Compared, Comparison, InView, Job, Preview, Rendered, Shown};
+
+use crate::probing::Probing;
 
 /// A moving picture is drawn smaller while its frames take longer than this.
 const SLOW_FRAME: Duration = Duration::from_millis(120);
 const COARSEST: u32 = 16;
 
 /// What the panes on screen want of the preview, gathered while they are drawn.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub(crate) struct Demand {
     pub(crate) size: Option<[u32; 2]>,
     pub(crate) buffers: bool,
@@ -22,17 +24,20 @@ pub(crate) struct Demand {
     pub(crate) timing: bool,
     pub(crate) mouse: Option<Mouse>,
     pub(crate) time: Option<f64>,
+    pub(crate) values: InView,
 }
 
 pub(crate) struct Playback {
     preview: Preview,
     results: Receiver<Rendered>,
     comparisons: Receiver<Compared>,
+    answers: Receiver<Option<Answer>>,
+    pub(crate) probing: Probing,
     pub(crate) time: f64,
     pub(crate) is_playing: bool,
     /// When the clock last moved, if it is running.
     ticked: Option<Instant>,
-    size: [u32; 2],
+    pub(crate) size: [u32; 2],
     mouse: Mouse,
     /// Screen pixels to a side of one drawn pixel.
     pub(crate) coarseness: u32,
@@ -68,11 +73,14 @@ impl Playback {
     ) -> std::io::Result<Self> {
         let ((report, results), (report_comparison, comparisons)) =
             (waking_channel(context), waking_channel(context));
-        let preview = Preview::start(built_in, adapter.clone(), report, report_comparison)?;
+        let (report_answer, answers) = waking_channel(context);
+        let preview = Preview::start(built_in, adapter.clone(), report, report_comparison, report_answer)?;
         Ok(Self {
             preview,
             results,
             comparisons,
+            answers,
+            probing: Probing::default(),
             time: 0.0,
             is_playing: true,
             ticked: None,
@@ -129,9 +137,12 @@ impl Playback {
     pub(crate) fn clear(&mut self) {
         (self.shown, self.error, self.sent, self.coarseness) = (None, None, None, 1);
         self.comparison = None;
+        self.probing = Probing::default();
+        self.preview.ask(None);
     }
 
     pub(crate) fn receive(&mut self) {
+        self.answers.try_iter().for_each(|answer| self.probing.receive(answer));
         let is_wanted = |compared: &Compared| {
             self.sent.as_ref().is_some_and(|sent| sent.compares_the_same(&compared.job))
         };
@@ -152,6 +163,7 @@ impl Playback {
             if let Ok(shown) = result {
                 // A simulation's state has the frame's size, and a first frame includes the driver's compiling.
                 let may_scale = self.is_playing
+                    && self.probing.pin.is_none()
                     && shown.setup.is_animated
                     && !shown.setup.has_state
                     && shown.setup.frames > 1;
@@ -173,7 +185,9 @@ impl Playback {
         scene: &Arc<Scene>,
         demand: Demand,
     ) {
-        let is_watched = demand.size.is_some() || demand.buffers;
+        let is_watched = demand.size.is_some()
+            || demand.buffers
+            || self.probing.pin.is_some() && demand.values != InView::default();
         let is_moving = is_watched && self.is_playing && self.is_animated() && demand.time.is_none();
         self.time = demand.time.unwrap_or(self.time);
         if !is_moving {
@@ -182,6 +196,9 @@ impl Playback {
             self.time +=
                 self.ticked.replace(Instant::now()).map_or(0.0, |ticked| ticked.elapsed().as_secs_f64());
             self.step += 1;
+        }
+        if self.probing.pin.is_some() {
+            self.coarseness = 1;
         }
         if shaders.is_empty() || !is_watched && !demand.setup && !demand.timing {
             return;
@@ -211,10 +228,13 @@ impl Playback {
             wants_buffers: demand.buffers,
             baseline: baseline.map(|shader| Baseline { shader, wants_difference }),
         };
+        self.sent.iter().for_each(|sent| self.probing.resize(sent.moment.size, job.moment.size));
+        let question = self.probing.next_question(&job.shaders[0], demand.values, demand.size.is_some());
         if self.sent.as_ref() != Some(&job) {
             self.comparison.take_if(|_| self.sent.as_ref().is_none_or(|sent| !sent.compares_the_same(&job)));
             self.preview.request(job.clone());
             (self.sent, self.is_busy) = (Some(job), true);
         }
+        question.into_iter().for_each(|question| self.preview.ask(question));
     }
 }

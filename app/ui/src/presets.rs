@@ -10,7 +10,7 @@ const OUTPUT: &[Pane] = &[Spirv, Translation];
 const TABLES: &[Pane] =
     &[Expressions, Functions, Resources, Types, Memory, Interface, Cost, Changes, Problems];
 const RESULTS: &[Pane] = &[Preview, Buffers];
-const FORMS: &[Pane] = &[Inputs, Pipeline, Options];
+const FORMS: &[Pane] = &[Inputs, Values, Pipeline, Options];
 
 /// The panes that share a tab bar. One that a stored layout lacks joins the rest of its group.
 pub(crate) const GROUPS: [&[Pane]; 6] = [SOURCE, TREES, OUTPUT, TABLES, RESULTS, FORMS];
@@ -20,6 +20,7 @@ pub(crate) enum Preset {
     Everything,
     Preview,
     Compiler,
+    Debugging,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -53,6 +54,10 @@ const WIDE_PREVIEW: Part = Across(&[
     (Down(&[(CODE, 1.4), (Tabs(&[TABLES]), 0.6)]), 0.9),
     (Tabs(&[RESULTS]), 1.55),
     (Tabs(&[FORMS]), 0.55),
+]);
+const WIDE_DEBUGGING: Part = Across(&[
+    (Down(&[(CODE, 1.4), (Tabs(&[TABLES]), 0.6)]), 1.3),
+    (Down(&[(Tabs(&[RESULTS]), 1.0), (Tabs(&[FORMS]), 1.0)]), 0.7),
 ]);
 const NARROW: Part = Down(&[
     (Across(&[(Tabs(&[RESULTS]), 1.1), (Tabs(&[FORMS]), 0.9)]), 1.0),
@@ -95,6 +100,8 @@ impl Preset {
             (Self::Everything, Width::Narrow) => (NARROW, &[]),
             (Self::Preview, Width::Wide) => (WIDE_PREVIEW, &[TREES, OUTPUT, TABLES]),
             (Self::Preview, Width::Narrow) => (NARROW_PREVIEW, &[TREES, OUTPUT, TABLES]),
+            (Self::Debugging, Width::Wide) => (WIDE_DEBUGGING, &[TREES, OUTPUT]),
+            (Self::Debugging, Width::Narrow) => (NARROW, &[TREES, OUTPUT]),
             (Self::Compiler, Width::Wide) => (WIDE, &[RESULTS, FORMS]),
             (Self::Compiler, Width::Narrow) => (NARROW_COMPILER, &[RESULTS, FORMS]),
         };

@@ -8,4 +8,4 @@ mod value;
 pub use json::{Mismatch, View, encode};
 pub(crate) use path::{Place, Root};
 pub use shape::{Leaf, Member, Number, Shape};
-pub use value::{Piece, Value};
+pub use value::{Piece, Value, rounded};

@@ -139,11 +139,15 @@ impl Serialize for Value {
     }
 }
 
-/// `{:#}` rounds floats to four significant digits, where there is little room.
+/// A precision rounds floats to that many significant digits.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write_view(f, self.view())
     }
+}
+
+pub fn rounded(number: f64, digits: usize) -> f64 {
+    format!("{number:.*e}", digits.saturating_sub(1)).parse().unwrap_or(number)
 }
 
 fn write_view(f: &mut fmt::Formatter, View { shape, bytes }: View) -> fmt::Result {
@@ -176,8 +180,8 @@ fn write_view(f: &mut fmt::Formatter, View { shape, bytes }: View) -> fmt::Resul
             list(if leaf.rows > 1 { ["(", ")"] } else { ["", ""] }, leaf.rows, &|f, row| match leaf
                 .read(bytes, 0, row)
             {
-                number @ (Number::Single(_) | Number::Double(_)) if f.alternate() => {
-                    write!(f, "{:?}", format!("{:.3e}", number.to_f64()).parse().unwrap_or(f64::NAN))
+                number @ (Number::Single(_) | Number::Double(_)) if let Some(digits) = f.precision() => {
+                    write!(f, "{:?}", rounded(number.to_f64(), digits))
                 }
                 number => write!(f, "{number}"),
             })

@@ -1,6 +1,7 @@
 //! What each entry of the menus does.
 
 use egui::{Context, ThemePreference, ViewportCommand};
+use shaderscope_gpu::Work;
 use shaderscope_inspect::Selection;
 
 use super::{App, Dialog};
@@ -10,8 +11,10 @@ use crate::editor::EditorPrompt;
 use crate::find::Find;
 use crate::layout;
 use crate::palette::{Palette, Scope};
+use crate::panes::first_pin;
 use crate::path_prompt::Purpose;
 use crate::presets::Preset;
+use crate::probing::{Overlay, Probing};
 use crate::reader::{Request, Use};
 use crate::welcome::Welcome;
 
@@ -80,6 +83,7 @@ impl App {
             Action::LayoutEverything => settings.arrange(Preset::Everything),
             Action::LayoutPreview => settings.arrange(Preset::Preview),
             Action::LayoutCompiler => settings.arrange(Preset::Compiler),
+            Action::LayoutDebugging => settings.arrange(Preset::Debugging),
             Action::ToggleFiles => settings.shows_files ^= true,
             Action::ToggleOnTop => {
                 settings.is_on_top ^= true;
@@ -100,7 +104,25 @@ impl App {
             Action::Step => self.playback.step(),
             Action::Rewind => self.playback.rewind(),
             Action::Pin => self.with_document(Document::toggle_pin),
-            Action::ToggleDifference => self.playback.shows_difference ^= true,
+            Action::ToggleDifference => {
+                self.playback.shows_difference ^= true;
+                self.playback.probing.overlay = None;
+            }
+
+            Action::DrawSelection => self.toggle_overlay(Overlay::Selection),
+            Action::FindFaults => self.toggle_overlay(Overlay::Faults),
+            Action::ToggleHeat => self.toggle_overlay(Overlay::Work(Work::Operations)),
+            Action::TogglePin => {
+                let pin = first_pin(&self.playback).filter(|_| self.playback.probing.pin.is_none());
+                self.probe(|probing| probing.set_pin(pin));
+            }
+            Action::NextStatement | Action::PreviousStatement => {
+                let pin = first_pin(&self.playback);
+                self.probe(|probing| {
+                    probing.pin = probing.pin.or(pin);
+                    probing.step_by(if action == Action::NextStatement { 1 } else { -1 });
+                });
+            }
         }
     }
 
@@ -120,8 +142,36 @@ impl App {
             Action::LightTheme => theme == ThemePreference::Light,
             Action::Pin => self.workspace.current().is_some_and(|document| document.pinned.is_some()),
             Action::ToggleDifference => self.playback.shows_difference,
+            Action::DrawSelection | Action::FindFaults | Action::ToggleHeat => {
+                self.playback.probing.overlay.map(Overlay::action) == Some(action)
+            }
+            Action::TogglePin => self.playback.probing.pin.is_some(),
             _ => return None,
         })
+    }
+
+    fn toggle_overlay(&mut self, overlay: Overlay) {
+        self.probe(|probing| probing.toggle(overlay));
+        if self.playback.probing.overlay.is_some() {
+            self.playback.shows_difference = false;
+            layout::set_open(self.settings.layout_mut(), layout::Pane::Preview, true);
+        }
+    }
+
+    /// A first pin or a search for faults brings up the pane that has the results. Steps and faults
+    /// belong to one frame, so they stop the clock.
+    pub(super) fn probe(&mut self, change: impl FnOnce(&mut Probing)) {
+        let state = |probing: &Probing| {
+            [probing.pin.is_some(), probing.step.is_some(), probing.overlay == Some(Overlay::Faults)]
+        };
+        let before = state(&self.playback.probing);
+        change(&mut self.playback.probing);
+        let after = state(&self.playback.probing);
+        let [pins, steps, searches] = [0, 1, 2].map(|index| after[index] && !before[index]);
+        self.playback.is_playing &= !steps && !searches;
+        if pins || steps || searches {
+            layout::set_open(self.settings.layout_mut(), layout::Pane::Values, true);
+        }
     }
 
     fn with_document(&mut self, change: fn(&mut Document)) {

@@ -154,28 +154,21 @@ impl App {
     }
 
     fn copy_picture(&self, context: &Context) {
-        let Some((shown, picture)) = self.playback.picture() else {
+        let Some(image) = self.panes.preview.image(&self.playback) else {
             return self.notices.say("There is no picture");
         };
-        let (tone, picture, clipboard) =
-            (self.panes.preview.tone(picture, &shown.setup), picture.clone(), context.clone());
+        let clipboard = context.clone();
         self.notices.run(context, move || {
-            let size = picture.size.map(|side| side as usize);
-            clipboard.copy_image(egui::ColorImage::from_rgba_premultiplied(
-                size,
-                picture.to_srgba(tone).as_flattened(),
-            ));
+            clipboard.copy_image(image.for_egui());
             Ok("Copied the picture".to_owned())
         });
     }
 
     fn export_picture(&self, context: &Context, path: PathBuf) {
-        let picture = self.playback.picture();
-        let picture =
-            picture.map(|(shown, picture)| (picture.clone(), self.panes.preview.tone(picture, &shown.setup)));
+        let image = self.panes.preview.image(&self.playback);
         self.export(context, path, move |path| {
-            let (picture, tone) = picture.ok_or("there is no picture")?;
-            Ok(picture.encode(path, || picture.to_srgba(tone))?)
+            let image = image.ok_or("there is no picture")?;
+            Ok(image.picture().encode(path, || image.colours())?)
         });
     }
 

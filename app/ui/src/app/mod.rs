@@ -108,6 +108,7 @@ impl App {
             (Command::Visit(place), _) => self.visit(place),
             (Command::Focus(path), _) => self.workspace.focus(path),
             (Command::Ask(purpose), _) => self.dialog = Some(Dialog::Path(PathPrompt::new(context, purpose))),
+            (Command::Probe(change), _) => self.probe(change),
             (Command::UseAdapter(name), _) => self.playback.wanted_adapter = Some(name),
             (Command::Show(pane), _) => {
                 layout::set_open(self.settings.layout_mut(), pane, true);
@@ -161,6 +162,23 @@ impl App {
         self.panes = Panes::default();
         self.reader.find = None;
         self.playback.clear();
+    }
+
+    fn follow_selection(&mut self) {
+        let document = self.workspace.current();
+        self.playback.probing.follow(
+            document.and_then(|document| document.shown.as_ref()),
+            document.and_then(|document| document.selection.node),
+        );
+    }
+
+    fn follow_step(&mut self) {
+        if let (Some(node), Some(document)) =
+            (self.playback.probing.take_new_step(), self.workspace.current_mut())
+            && let Some(shader) = &document.shown
+        {
+            document.select(Selection::of_node(shader, node), None);
+        }
     }
 
     /// Everything around the panes.
@@ -261,6 +279,8 @@ impl eframe::App for App {
         self.follow_focus(context);
         self.arrive(context);
         self.playback.receive();
+        self.follow_selection();
+        self.follow_step();
 
         let (mut commands, mut demand) = (Vec::new(), Demand::default());
         self.show_frame(ui, &mut commands);
@@ -275,6 +295,7 @@ impl eframe::App for App {
             context.request_repaint();
         }
         self.follow_focus(context);
+        self.follow_selection();
         self.workspace.follow_options();
         if context.input(|input| {
             input.viewport().minimized == Some(true) || input.viewport().occluded == Some(true)

@@ -8,6 +8,7 @@ pub(crate) mod files;
 mod finding;
 mod inputs;
 mod interface;
+mod legend;
 mod listing;
 mod memory;
 mod options;
@@ -15,12 +16,14 @@ mod pipeline;
 mod plot;
 mod preview;
 mod problems;
+mod readings;
 mod source;
 mod source_tabs;
 mod table;
 mod translation;
 mod tree;
 mod uniformity;
+mod values;
 
 use std::collections::HashMap;
 
@@ -37,6 +40,8 @@ use crate::transcript::Transcript;
 use crate::widgets::Form;
 use crate::workspace::Workspace;
 use crate::{icons, widgets};
+
+pub(crate) use values::first_pin;
 
 /// What every pane may read, and where it leaves its wishes.
 pub(crate) struct View<'a> {
@@ -86,6 +91,7 @@ pub(crate) struct Panes {
     interface: interface::InterfacePane,
     cost: cost::CostPane,
     changes: changes::ChangesPane,
+    values: values::ValuesPane,
     forms: HashMap<Pane, Form>,
 }
 
@@ -129,7 +135,10 @@ impl Panes {
             Pane::Preview | Pane::Buffers if let Some(refusal) = uniformity::refusal(view) => {
                 uniformity::show_refusal(ui, view, refusal)
             }
-            Pane::Preview if view.playback.shown.as_ref().is_some_and(|shown| shown.picture.is_none()) => {
+            Pane::Preview
+                if view.playback.probing.overlay.is_none()
+                    && view.playback.shown.as_ref().is_some_and(|shown| shown.picture.is_none()) =>
+            {
                 self.preview.transport(ui, view);
                 self.buffers.show(ui, view);
             }
@@ -157,6 +166,9 @@ impl Panes {
             }
             Pane::Changes => self.changes.show(ui, view),
             Pane::Problems => in_form(self.forms.entry(pane).or_default(), ui, view, problems::show),
+            Pane::Values => in_form(self.forms.entry(pane).or_default(), ui, view, |ui, view| {
+                self.values.show(ui, view, inspection)
+            }),
             Pane::Inputs => in_form(self.forms.entry(pane).or_default(), ui, view, inputs::show),
             Pane::Pipeline => in_form(self.forms.entry(pane).or_default(), ui, view, pipeline::show),
             Pane::Expressions | Pane::Functions | Pane::Resources | Pane::Types => {

@@ -1,7 +1,5 @@
 //! The picture, with its clock, its tone controls and the value under the cursor.
 
-use std::sync::Arc;
-
 use egui::{
     Align2, Color32, DragValue, Frame, Margin, PointerButton, Pos2, Rect, Response, Sense, TextureOptions,
     Ui, Vec2, WidgetInfo, pos2, vec2,
@@ -13,6 +11,9 @@ use shaderscope_live::Shown;
 
 use super::View;
 use crate::command::{Action, Command};
+use crate::image::Image;
+use crate::playback::Playback;
+use crate::probing::Overlay;
 use crate::reader::{Request, Use};
 use crate::{icons, theme, widgets};
 
@@ -29,7 +30,7 @@ pub(crate) struct PreviewPane {
     /// The point of the picture, in fractions of it, that is at the middle of the pane.
     centre: Vec2,
     scrub_end: f64,
-    uploaded: Option<(Arc<Picture>, Tone, egui::TextureHandle)>,
+    uploaded: Option<(Image, egui::TextureHandle)>,
 }
 
 impl Default for PreviewPane {
@@ -47,7 +48,16 @@ impl Default for PreviewPane {
 }
 
 impl PreviewPane {
-    pub(crate) fn tone(&self, picture: &Picture, setup: &Setup) -> Tone {
+    pub(crate) fn image(&self, playback: &Playback) -> Option<Image> {
+        let frame = || {
+            playback
+                .picture()
+                .map(|(shown, picture)| Image::Frame(picture.clone(), self.tone(picture, &shown.setup)))
+        };
+        playback.probing.shown_map().cloned().map(Image::Map).or_else(frame)
+    }
+
+    fn tone(&self, picture: &Picture, setup: &Setup) -> Tone {
         let stretched =
             self.largest_difference.filter(|&largest| largest > 0.0).map(|largest| [0.0, largest]);
         Tone {
@@ -58,8 +68,15 @@ impl PreviewPane {
     }
 
     pub(super) fn show_tools(&mut self, ui: &mut Ui, view: &mut View) {
-        let Some((shown, picture)) = view.playback.picture() else { return };
-        view.commands.extend(widgets::action_button(ui, icons::EXPORT, Action::Export));
+        let overlay = view.playback.probing.overlay.map(Overlay::action);
+        for (icon, action) in [
+            (icons::FIRE, Action::ToggleHeat),
+            (icons::BUG, Action::FindFaults),
+            (icons::CROSSHAIR, Action::DrawSelection),
+        ] {
+            view.commands.extend(widgets::action_toggle(ui, icon, action, overlay == Some(action)));
+        }
+        let Some((shown, picture)) = view.playback.picture().filter(|_| overlay.is_none()) else { return };
         let is_changed = self.channels != Channels::Rgb || self.range.is_some();
         let button = widgets::icon_toggle(ui, icons::SLIDERS, "Output, channels and range", is_changed);
         let popup = egui::Popup::from_toggle_button_response(&button)
@@ -195,8 +212,11 @@ impl PreviewPane {
         view.demand.size = Some((area.size() * ui.pixels_per_point()).round().max(Vec2::ONE).to_pos2())
             .map(|size| [size.x as u32, size.y as u32]);
         self.largest_difference = playback.difference().map(|difference| difference.largest);
-        let Some((shown, picture)) = playback.picture() else {
+        let Some((shown, image)) = playback.shown.as_ref().zip(self.image(playback)) else {
             return match &playback.error {
+                None if let Some(overlay) = playback.probing.overlay => {
+                    super::legend::show(ui, view, overlay)
+                }
                 Some(error) => widgets::empty(
                     ui,
                     "No preview",
@@ -206,6 +226,7 @@ impl PreviewPane {
             };
         };
 
+        let picture = image.picture();
         let response = ui.interact(area, ui.scope_id().with("picture"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(egui::Role::Image, true, "Picture"));
         let pixels = vec2(picture.size[0] as f32, picture.size[1] as f32);
@@ -218,13 +239,16 @@ impl PreviewPane {
         let painter = ui.painter_at(area);
         chequer(&painter, area.intersect(rect), theme::palette(ui));
         let tint = if is_outdated { Color32::from_gray(150) } else { Color32::WHITE };
-        painter.image(
-            self.texture(ui, picture, &shown.setup),
-            rect,
-            Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
-            tint,
-        );
+        painter.image(self.texture(ui, &image), rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), tint);
 
+        if let Some([x, y]) = playback.probing.pin.and_then(|pin| image.place_of(pin)) {
+            let size = rect.size() / pixels;
+            mark_pin(
+                &painter,
+                Rect::from_min_size(rect.min + vec2(x as f32, y as f32) * size, size),
+                theme::palette(ui),
+            );
+        }
         let fraction = |position: Pos2| (position - rect.min) / rect.size();
         if let Some(position) = response
             .interact_pointer_pos()
@@ -250,7 +274,13 @@ impl PreviewPane {
                     egui::StrokeKind::Outside,
                 );
             }
-            caption(ui, area, Align2::LEFT_BOTTOM, readout(picture, [texel.x as u32, texel.y as u32]));
+            let texel = [texel.x as u32, texel.y as u32];
+            caption(ui, area, Align2::LEFT_BOTTOM, image.readout(texel));
+            // A shader that follows the mouse has its own use for the first button.
+            if response.secondary_clicked() || response.clicked() && !shown.setup.uses_mouse {
+                let pin = image.pin_at(texel);
+                view.commands.push(Command::probe(move |probing| probing.set_pin(Some(pin))));
+            }
         } else if playback.coarseness > 1 {
             caption(
                 ui,
@@ -275,6 +305,11 @@ impl PreviewPane {
         {
             view.commands.extend(problem.location.clone().map(Command::GoTo));
         }
+        playback
+            .probing
+            .overlay
+            .into_iter()
+            .for_each(|overlay| super::legend::show(&mut over, view, overlay));
     }
 
     /// The plain drag and wheel move the camera if there is one, and otherwise the picture.
@@ -309,19 +344,25 @@ impl PreviewPane {
         (self.zoom, self.centre) = (zoom, self.centre.clamp(margin, Vec2::ONE - margin));
     }
 
-    fn texture(&mut self, ui: &Ui, picture: &Arc<Picture>, setup: &Setup) -> egui::TextureId {
-        let tone = self.tone(picture, setup);
-        self.uploaded.take_if(|(old, old_tone, _)| !Arc::ptr_eq(old, picture) || *old_tone != tone);
-        let upload = || {
-            let pixels = picture
-                .to_srgba(tone)
-                .into_iter()
-                .map(|[r, g, b, a]| Color32::from_rgba_premultiplied(r, g, b, a))
-                .collect();
-            let image = egui::ColorImage::new(picture.size.map(|side| side as usize), pixels);
-            (picture.clone(), tone, ui.ctx().load_texture("preview", image, TextureOptions::NEAREST))
-        };
-        self.uploaded.get_or_insert_with(upload).2.id()
+    fn texture(&mut self, ui: &Ui, image: &Image) -> egui::TextureId {
+        self.uploaded.take_if(|(old, _)| old != image);
+        let upload =
+            || (image.clone(), ui.ctx().load_texture("preview", image.for_egui(), TextureOptions::NEAREST));
+        self.uploaded.get_or_insert_with(upload).1.id()
+    }
+}
+
+/// Dark under light, so that it shows on any picture.
+fn mark_pin(painter: &egui::Painter, texel: Rect, palette: &theme::Palette) {
+    let ring = Rect::from_center_size(texel.center(), texel.size().max(Vec2::splat(7.0)));
+    for (width, colour) in
+        [(3.5, Color32::from_black_alpha(200)), (1.5, palette.accent.lerp_to_gamma(Color32::WHITE, 0.5))]
+    {
+        painter.rect_stroke(ring, 0.0, (width, colour), egui::StrokeKind::Middle);
+        for direction in [Vec2::LEFT, Vec2::RIGHT, Vec2::UP, Vec2::DOWN] {
+            let edge = ring.center() + direction * ring.size() / 2.0;
+            painter.line_segment([edge, edge + direction * 6.0], (width, colour));
+        }
     }
 }
 
@@ -334,20 +375,13 @@ fn describe_difference(view: &View) -> String {
         (_, Some(Difference { differing: 0, .. })) => format!("No pixel differs from {baseline}"),
         (_, Some(Difference { picture, differing, largest })) => {
             let [width, height] = picture.size;
-            let largest = format!("{largest:.2e}").parse().unwrap_or(*largest);
+            let largest = shaderscope_gpu::data::rounded((*largest).into(), 3);
             format!("{differing} of {} pixels differ from {baseline}, by up to {largest}", width * height)
         }
         (Some(Err(cause)), _) => format!("No difference, since {baseline} does not run: {}", cause.message),
         (Some(Ok(_)), _) => format!("No difference, since {baseline} has no picture of this size and kind"),
         (None, _) => format!("Drawing {baseline}…"),
     }
-}
-
-fn readout(picture: &Picture, [x, y]: [u32; 2]) -> String {
-    let values = picture
-        .pixel([x, y])
-        .map(|values| values.iter().map(ToString::to_string).collect::<Vec<_>>().join("  "));
-    format!("{x},{y}  {}", values.as_deref().unwrap_or("not drawn"))
 }
 
 fn caption(ui: &mut Ui, area: Rect, corner: Align2, text: String) {

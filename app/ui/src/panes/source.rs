@@ -8,6 +8,7 @@ use shaderscope_inspect::cost::{CAVEAT, LineCost};
 use shaderscope_inspect::{Code, Diagnostic, Inspection, Role, Selection, Severity, Source, TextRange};
 
 use super::View;
+use super::readings::Readings;
 use crate::command::Command;
 use crate::layout::Pane;
 use crate::transcript::Transcript;
@@ -116,8 +117,12 @@ impl SourcePane {
 
         self.shading.update(view);
         let digits = source.line_count().to_string().len().max(2);
-        self.code.has_badges = view.shows_cost && shown.listing().is_ok();
-        let counted = document.shown.clone().filter(|_| self.code.has_badges && start.is_some());
+        let readings = Readings::of(view).filter(|_| start.is_some());
+        // While something is pinned, the gutter has its counts and not the static ones.
+        let is_pinned = view.playback.probing.pin.is_some();
+        let shows_cost = view.shows_cost && shown.listing().is_ok() && !is_pinned;
+        self.code.has_badges = shows_cost || is_pinned;
+        let counted = document.shown.clone().filter(|_| shows_cost && start.is_some());
         let counted = counted.and_then(|shown| findings::current(ui, &document.findings.cost, &[shown]));
         let cost = counted.as_ref().and_then(|counted| counted.value.as_ref().ok());
         let cost_of = |line| cost?.line(source.line_range(line).shifted(start?));
@@ -141,6 +146,11 @@ impl SourcePane {
         };
         let hovered =
             self.code.hovered.and_then(text_at).and_then(|range| inspection.source_links().covering(range));
+        readings
+            .iter()
+            .zip(hovered)
+            .for_each(|(readings, (_, node))| readings.tooltip(ui, view, inspection, node));
+        let mut in_view: Option<TextRange> = None;
         let id = ui.scope_id().with(&source.path);
         let ui = &mut ui.new_child(egui::UiBuilder::new().id_salt(id));
         let events = self.code.show(
@@ -164,6 +174,7 @@ impl SourcePane {
                     .inspect(|highlighting| highlighting.write_line(source, line, row));
                 decoration.number = Some(line + 1);
                 decoration.badge = cost.zip(cost_of(line)).map(|(cost, LineCost { counts, .. })| Badge {
+                    colour: palette.warning,
                     value: counts.total(),
                     share: counts.total() as f32 / cost.heaviest_line as f32,
                     description: format!("Line {}: {}\n{CAVEAT}", line + 1, counts.describe()),
@@ -172,6 +183,15 @@ impl SourcePane {
                 if start.is_some_and(|start| self.shading.touches(whole.shifted(start))) {
                     (decoration.bar, decoration.fill) =
                         (Some(palette.divergent), Some(palette.tinted(palette.divergent)));
+                }
+                if let Some(start) = start {
+                    in_view = Some(TextRange {
+                        start: in_view.map_or(whole.start + start, |so_far| so_far.start),
+                        end: whole.end + start,
+                    });
+                    readings.iter().for_each(|readings| {
+                        readings.decorate(source.trimmed_line(line).shifted(start), palette, decoration)
+                    });
                 }
                 let indent = (row.text.len() - row.text.trim_start().len()) as u32;
                 let mut mark = |range: TextRange, mark| {
@@ -200,6 +220,7 @@ impl SourcePane {
                 }
             },
         );
+        view.demand.values.text = in_view;
         if let Some(Content::Line(line)) = events.badge_clicked.map(|index| content(&messages, index)) {
             let selection = cost_of(line).map(super::cost::select_line);
             view.commands.extend(selection.map(|selection| Command::Select(selection, Some(Pane::Source))));

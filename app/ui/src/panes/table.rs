@@ -9,11 +9,16 @@ use shaderscope_inspect::ir::{Ir, Node};
 use shaderscope_inspect::{Inspection, Role, Selection};
 
 use super::View;
+use super::readings::Readings;
 use crate::command::Command;
 use crate::layout::Pane;
 use crate::transcript::Transcript;
 use crate::widgets::{self, CodeView, RowCursor};
 use crate::{icons, theme};
+
+/// Where it comes among the expressions' columns, while something is pinned.
+const VALUE_AT: usize = 2;
+const VALUE: analysis::Column = analysis::Column { title: "Value", content: Content::Code, width: 42 };
 
 /// In characters, for the places of a shader that has several files.
 const FILE_NAME_WIDTH: u8 = 18;
@@ -115,34 +120,54 @@ impl TablePane {
         if table == Table::Expressions && inspection.sources.files().nth(1).is_some() {
             columns[0].width += FILE_NAME_WIDTH;
         }
-        let clicked =
-            sortable(ui, &columns, &mut self.query.sort, &mut self.cursor, self.rows.len(), |row| {
-                let node = self.rows[row.index()];
-                (Some(node) == selected).then(|| row.set_selected(true));
-                let cells = Table::cells(inspection, ir, node);
-                let name = cells.iter().find(|cell| matches!(cell, Cell::Text(_)));
-                for (value, column) in cells.iter().zip(&columns) {
-                    let text = RichText::new(value.to_string());
-                    let text = match (column.content, value) {
-                        (_, Cell::Position(..)) => text.monospace().color(palette.weak),
-                        (Content::Words, _) => text,
-                        (Content::Type, _) => text.monospace().color(palette.role(Role::Type)),
-                        (Content::Code | Content::Number, _) => text.monospace(),
-                    };
+        let (has_values, readings) =
+            (table == Table::Expressions && view.playback.probing.pin.is_some(), Readings::of(view));
+        let (mut headings, shift) =
+            (columns.clone(), |column: usize| usize::from(has_values && column >= VALUE_AT));
+        has_values.then(|| headings.insert(VALUE_AT, VALUE));
+        let mut sort = self.query.sort.map(|sort| Sort { column: sort.column + shift(sort.column), ..sort });
+        let ui = &mut ui.new_child(egui::UiBuilder::new().id_salt(has_values));
+        let clicked = sortable(ui, &headings, &mut sort, &mut self.cursor, self.rows.len(), |row| {
+            let node = self.rows[row.index()];
+            (Some(node) == selected).then(|| row.set_selected(true));
+            let cells = Table::cells(inspection, ir, node);
+            let name = cells.iter().find(|cell| matches!(cell, Cell::Text(_)));
+            for (index, (value, column)) in cells.iter().zip(&columns).enumerate() {
+                if has_values && index == VALUE_AT {
+                    view.demand.values.expressions.push(node);
+                    let mut text = String::new();
                     let (_, response) = row.col(|ui| {
-                        cell(ui, column.content, text);
-                        if let (Node::Expression(id), Table::UNIFORM) = (node, column.title) {
-                            super::uniformity::why(ui, view, inspection, ir, id);
-                        }
+                        text = readings.as_ref().map(|readings| readings.cell(ui, node)).unwrap_or_default()
                     });
-                    let is_name = name.is_some_and(|name| std::ptr::eq(name, value));
-                    let label = || format!("{}: {value}", if is_name { table.title() } else { column.title });
                     response.widget_info(|| {
-                        WidgetInfo::selected(egui::Role::Cell, true, Some(node) == selected, label())
+                        WidgetInfo::labeled(egui::Role::Cell, true, format!("Value of {}: {text}", cells[1]))
                     });
                 }
-            });
+                let text = RichText::new(value.to_string());
+                let text = match (column.content, value) {
+                    (_, Cell::Position(..)) => text.monospace().color(palette.weak),
+                    (Content::Words, _) => text,
+                    (Content::Type, _) => text.monospace().color(palette.role(Role::Type)),
+                    (Content::Code | Content::Number, _) => text.monospace(),
+                };
+                let (_, response) = row.col(|ui| {
+                    cell(ui, column.content, text);
+                    if let (Node::Expression(id), Table::UNIFORM) = (node, column.title) {
+                        super::uniformity::why(ui, view, inspection, ir, id);
+                    }
+                });
+                let is_name = name.is_some_and(|name| std::ptr::eq(name, value));
+                let label = || format!("{}: {value}", if is_name { table.title() } else { column.title });
+                response.widget_info(|| {
+                    WidgetInfo::selected(egui::Role::Cell, true, Some(node) == selected, label())
+                });
+            }
+        });
         view.commands.extend(clicked.map(|row| select(self.rows[row])));
+        // Values are read only for the rows in view, so they cannot be sorted by.
+        if sort.is_none_or(|sort| !has_values || sort.column != VALUE_AT) {
+            self.query.sort = sort.map(|sort| Sort { column: sort.column - shift(sort.column), ..sort });
+        }
     }
 }
 

@@ -32,6 +32,7 @@ pub(crate) enum Mark {
 /// A number in the gutter.
 pub(crate) struct Badge {
     pub(crate) value: u64,
+    pub(crate) colour: Color32,
     /// From 0 to 1, for the strength of its colour.
     pub(crate) share: f32,
     pub(crate) description: String,
@@ -54,6 +55,7 @@ pub(crate) struct Decoration {
     /// For all its tokens.
     pub(crate) colour: Option<Color32>,
     pub(crate) is_faint: bool,
+    pub(crate) remark: Option<super::Remark>,
     pub(crate) marks: Vec<(Range<usize>, Mark)>,
 }
 
@@ -226,6 +228,15 @@ impl CodeView {
                     .clicked
                     .or(response.interact_pointer_pos().filter(|_| response.clicked()).map(target));
                 text.paint(ui, &decoration, rect, response.hovered() && digits == 0);
+                if let Some(remark) = &decoration.remark {
+                    remark.show(
+                        ui,
+                        rect,
+                        left + text.columns as f32 * character,
+                        response.hovered(),
+                        id.with("remark"),
+                    );
+                }
                 self.follow_mouse(ui, &response, index, &text);
 
                 let palette = theme::palette(ui);
@@ -303,13 +314,13 @@ impl Badge {
         ui.painter().rect_filled(
             bar,
             3.0,
-            palette.panel.lerp_to_gamma(palette.warning, 0.04 + 0.24 * self.share),
+            palette.panel.lerp_to_gamma(self.colour, 0.04 + 0.24 * self.share),
         );
         let text = match self.value {
             0..1000 => self.value.to_string(),
             _ => format!("{}k", self.value / 1000),
         };
-        let colour = palette.weak.lerp_to_gamma(palette.warning, 0.35 + 0.65 * self.share);
+        let colour = palette.weak.lerp_to_gamma(self.colour, 0.35 + 0.65 * self.share);
         let font = egui::FontId::monospace(10.0);
         ui.painter().text(bar.right_center() - vec2(3.0, 0.0), Align2::RIGHT_CENTER, text, font, colour);
         let response = ui.interact(area, row.with("badge"), Sense::CLICK);

@@ -4,6 +4,7 @@ mod code_view;
 mod folds;
 mod form;
 mod prompt;
+mod remark;
 mod row_cursor;
 mod text_cursor;
 
@@ -11,10 +12,11 @@ use egui::{Button, Color32, Frame, Label, Margin, Response, RichText, Sense, Ui,
 use shaderscope_inspect::Choice;
 use shaderscope_inspect::Diagnostic;
 
-pub(crate) use code_view::{BADGE_WIDTH, Badge, CodeView, Line, Mark, Target};
+pub(crate) use code_view::{BADGE_WIDTH, Badge, CodeView, Decoration, Line, Mark, Target};
 pub(crate) use folds::Folds;
 pub(crate) use form::{Form, form};
 pub(crate) use prompt::{Answer, dialog_width, focus_field, modal, prompt_buttons, prompt_field};
+pub(crate) use remark::{Remark, swatch, swatch_of};
 pub(crate) use row_cursor::RowCursor;
 
 use crate::command::{Action, Command};

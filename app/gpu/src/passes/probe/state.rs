@@ -46,7 +46,13 @@ impl State {
         let rows = ArraySize::Constant(std::num::NonZeroU32::MIN.saturating_add(Query::ROWS as u32 - 1));
         let [query, records] = [rows, ArraySize::Dynamic]
             .map(|size| declare_type(module, TypeInner::Array { base, size, stride: 16 }));
-        let query = declare_global(module, AddressSpace::Uniform, Some(query::QUERY), query);
+        // Lavapipe compiles a shader again for each value of a uniform that it branches on.
+        let query = declare_global(
+            module,
+            AddressSpace::Storage { access: StorageAccess::LOAD },
+            Some(query::QUERY),
+            query,
+        );
         let records = declare_global(
             module,
             AddressSpace::Storage { access: StorageAccess::LOAD | StorageAccess::STORE },

@@ -44,12 +44,12 @@ impl Prober<'_> {
         let gpu = self.gpu;
         let query_bytes = size_of::<[[u32; 4]; Query::ROWS]>();
         let stride =
-            query_bytes.next_multiple_of(gpu.device.limits().min_uniform_buffer_offset_alignment as usize);
+            query_bytes.next_multiple_of(gpu.device.limits().min_storage_buffer_offset_alignment as usize);
         let mut bytes = vec![0; queries.len() * stride];
         for (place, query) in bytes.chunks_exact_mut(stride).zip(queries) {
             place[..query_bytes].copy_from_slice(bytemuck::bytes_of(&query.rows()));
         }
-        let queries = gpu.buffer_with(&bytes, BufferUsages::UNIFORM);
+        let queries = gpu.buffer_with(&bytes, BufferUsages::STORAGE);
         let readable = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
         let (records, budget) = (
             gpu.buffer(records.max(1) * Record::BYTES, readable),

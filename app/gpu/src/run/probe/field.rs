@@ -120,6 +120,7 @@ impl Prober<'_> {
         };
         let mut pieces = shape.pieces();
         let (index, is_interpolated) = (piece.min(pieces.len() - 1), self.stage.is(ShaderStage::Vertex));
+        let names = pieces.iter().map(|piece| piece.path.clone()).collect();
         let mut piece = pieces.swap_remove(index);
         let conversion = match piece.leaf.scalar.kind {
             _ if is_interpolated && piece.leaf.scalar.width == 8 => {
@@ -138,9 +139,12 @@ impl Prober<'_> {
         if is_interpolated && constant.is_none() {
             piece.leaf.scalar = naga::Scalar::F32;
         }
-        Ok(self.arrange(piece.leaf, &records, |record| {
+        let mut field = self.arrange(piece.leaf, &records, |record| {
             hit.is_among(record.count)
                 .then(|| constant.clone().unwrap_or_else(|| piece.decode(record.words).collect()))
-        }))
+        });
+        (field.pieces, field.most_hits) =
+            (names, records.iter().map(|record| record.count).max().unwrap_or(0));
+        Ok(field)
     }
 }

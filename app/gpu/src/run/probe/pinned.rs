@@ -144,7 +144,24 @@ impl Pinned<'_> {
         nodes
     }
 
-    /// A statement has hits too.
+    /// How often each expression or statement ran.
+    pub fn hits(&self, nodes: &[Node]) -> Result<Vec<u32>, Diagnostic> {
+        let run = |node| Some(self.pipeline.sites.by_node.get(node)?.run);
+        let mut runs: Vec<_> = nodes.iter().filter_map(run).collect();
+        runs.sort_unstable();
+        runs.dedup();
+        let records =
+            self.ask(&runs.iter().map(|&site| Query { site, ..self.located.query }).collect::<Vec<_>>())?;
+        Ok(nodes
+            .iter()
+            .map(|node| {
+                run(node)
+                    .and_then(|run| runs.binary_search(&run).ok())
+                    .map_or(0, |index| records[index].count)
+            })
+            .collect())
+    }
+
     pub fn read(&self, wanted: &[(Node, Hit)]) -> Result<Vec<Reading>, Diagnostic> {
         self.read_until(wanted, u32::MAX)
     }

@@ -57,7 +57,7 @@ fn query_layout(gpu: &Gpu, stage: &Stage) -> wgpu::BindGroupLayout {
         ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None },
     };
     let entries = &[
-        entry(0, wgpu::BufferBindingType::Uniform, true),
+        entry(0, wgpu::BufferBindingType::Storage { read_only: true }, true),
         entry(1, wgpu::BufferBindingType::Storage { read_only: false }, false),
     ];
     gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
