@@ -13,16 +13,21 @@ install_as() { cargo install --locked --debug --target-dir "$target" --root "$sc
 
 # A window that has drawn its text and pictures has thousands of colours.
 shows_a_window() {
-    "$1" &
-    local window=$! colours=0
-    for _ in {1..120}; do
+    local display server window colours=0
+    exec 3< <(exec Xvfb -displayfd 1 -nolisten tcp -screen 0 1280x800x24 -fbdir . 2>/dev/null)
+    server=$!
+    read -r display <&3
+    DISPLAY=:$display "$1" &
+    window=$!
+    for _ in {1..60}; do
         colours=$(od -An -v -tx4 -w4 Xvfb_screen0 | sort -u | wc -l)
         if ((colours > 2000)) || ! kill -0 $window; then break; fi
-        sleep 0.5
+        sleep 1
     done
-    kill $window && ((colours > 2000))
+    kill $window $server || true
+    echo "The window has $colours colours."
+    ((colours > 2000))
 }
-export -f shows_a_window
 
 try() (
     program=$scratch/$1/bin/shaderscope
@@ -32,7 +37,7 @@ try() (
     echo 'void mainImage(out vec4 colour, vec2 at) { colour = vec4(0.25, 0.5, at.x, 1.0); }' >toy.glsl
     "$program" run toy.glsl --pixel 3,0 -o toy.png | grep -F '[0.25,0.5,3.5,1.0]'
     "$program" desktop-entry
-    xvfb-run -a -s "-screen 0 1280x800x24 -fbdir $PWD" bash -c "shows_a_window '$program'"
+    shows_a_window "$program"
     echo "The binary from $1 works."
 )
 

@@ -4,6 +4,7 @@
 mod assets;
 mod support;
 
+mod advice;
 mod analysis_panes;
 mod changes;
 mod command_line;

@@ -2,12 +2,8 @@
 
 mod arguments;
 mod assets;
-mod colour;
 mod commands;
-mod help;
 mod output;
-mod progress;
-mod scene_options;
 
 use std::process::ExitCode;
 
@@ -19,8 +15,6 @@ use output::Outcome;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-const WRONG_CALL: u8 = 2;
 
 fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|argument| argument == helper::ARGUMENT) {
@@ -38,7 +32,7 @@ fn main() -> ExitCode {
         Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             output::complain(&format!("{error:#}"));
-            ExitCode::from(WRONG_CALL)
+            ExitCode::from(Outcome::WrongCall as u8)
         }
     }
 }

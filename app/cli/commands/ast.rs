@@ -2,18 +2,14 @@
 
 use std::io::Write;
 
-use shaderscope_inspect::Row;
+use shaderscope_inspect::{Missing, Row};
 
 use crate::arguments::Ast;
-use crate::colour;
-use crate::output::{self, Outcome};
+use crate::output::{self, Outcome, colour};
 
 pub(super) fn ast(arguments: &Ast) -> anyhow::Result<Outcome> {
-    let inspection = super::load(&arguments.file, &arguments.input.options_for(&arguments.file));
-    let ast = match &inspection.ast {
-        Ok(ast) => ast,
-        Err(missing) => return super::fail_for_lack(missing, false),
-    };
+    let inspection = super::load(&arguments.file, &arguments.input.options_for(&arguments.file)?);
+    let ast = inspection.ast.as_ref().map_err(Missing::clone)?;
     let (mut out, mut row) = (output::stdout(), Row::default());
     ast.header.iter().try_for_each(|line| writeln!(out, "{}", output::inert(line)))?;
     for (node, branch) in ast.outline.items().iter().zip(ast.outline.branches()) {

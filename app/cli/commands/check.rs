@@ -1,16 +1,16 @@
 //! `check`: diagnostics, once or after every save.
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::sync::mpsc;
 
 use anyhow::{bail, ensure};
 use serde_json::json;
-use shaderscope_inspect::{Disk, InMemory, Inspection, inspect};
+use shaderscope_inspect::{Diagnostic, Disk, InMemory, Inspection, inspect};
 use shaderscope_live::{Compiler, Event, shaders_in};
 
-use crate::arguments::Check;
-use crate::output::{self, Outcome};
-use crate::progress::Progress;
+use crate::arguments::{Check, Input};
+use crate::output::{self, Outcome, Progress};
 
 pub(super) fn check(arguments: Check) -> anyhow::Result<Outcome> {
     if arguments.watch {
@@ -21,23 +21,34 @@ pub(super) fn check(arguments: Check) -> anyhow::Result<Outcome> {
     let (mut outcome, mut progress) = (Outcome::Done, Progress::over(shaders.len())?);
     for path in shaders {
         progress.start(&path);
-        let mut inspection = inspect(&path, &arguments.input.options_for(&path), &Disk);
-        inspection.check();
+        let inspection = checked(&path, &arguments.input);
         if arguments.json || !inspection.diagnostics.is_empty() {
             progress.above(|| print(&inspection, arguments.json))?;
         }
         progress.count(&inspection.diagnostics);
-        let errors = inspection.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
-        outcome = errors.map(Outcome::of_failure).fold(outcome, Outcome::max);
+        outcome = outcome.max(Outcome::of_diagnostics(&inspection.diagnostics));
     }
     progress.finish();
     Ok(outcome)
 }
 
+/// One file's broken scene does not keep the other files from being checked.
+fn checked(path: &Path, input: &Input) -> Inspection {
+    let options = input.options_for(path);
+    let mut inspection = inspect(path, options.as_ref().unwrap_or(&input.options()), &Disk);
+    inspection.check();
+    inspection.diagnostics.splice(0..0, options.err());
+    inspection
+}
+
 fn watch(arguments: Check) -> anyhow::Result<Outcome> {
     let (sender, events) = mpsc::channel();
-    let compiler =
-        Compiler::start(arguments.input.options(), InMemory::default(), move |event| _ = sender.send(event))?;
+    // The compiler finds the scenes beside the shaders by itself.
+    let options = match &arguments.input.scene {
+        Some(_) => arguments.input.options_for(&arguments.paths[0])?,
+        None => arguments.input.options(),
+    };
+    let compiler = Compiler::start(options, InMemory::default(), move |event| _ = sender.send(event))?;
     compiler.open(arguments.paths);
     for event in events {
         match event {
@@ -64,7 +75,7 @@ fn watch(arguments: Check) -> anyhow::Result<Outcome> {
 fn print(inspection: &Inspection, as_json: bool) -> io::Result<()> {
     if !as_json {
         // Without a place in the source, nothing else would say which file it is about.
-        let name = |mut diagnostic: shaderscope_inspect::Diagnostic| {
+        let name = |mut diagnostic: Diagnostic| {
             if diagnostic.location.is_none() && !inspection.is_unreadable() {
                 diagnostic.message += &format!("\nin {}", inspection.path.display());
             }

@@ -7,11 +7,10 @@ use clap::builder::styling::{AnsiColor, Style};
 use serde::Serialize;
 use shaderscope_inspect::diff::{self, Change, DiffRow, Edit};
 use shaderscope_inspect::spirv::IdStyle;
-use shaderscope_inspect::{Diagnostic, Options, Row, guard};
+use shaderscope_inspect::{Diagnostic, Missing, Options, Row, guard};
 
 use crate::arguments::Diff;
-use crate::colour;
-use crate::output::{self, Outcome};
+use crate::output::{self, Outcome, colour};
 
 #[derive(Serialize)]
 struct Report<'a> {
@@ -22,22 +21,19 @@ struct Report<'a> {
 
 pub(super) fn diff(arguments: &Diff) -> anyhow::Result<Outcome> {
     let load = |path: &Path| {
-        super::load(
-            path,
-            &Options {
-                optimize: arguments.optimize,
-                listing_only: true,
-                ..arguments.input.options_for(path)
-            },
-        )
+        let options = Options {
+            optimize: arguments.optimize,
+            listing_only: true,
+            ..arguments.input.options_for(path)?
+        };
+        let inspection = super::load(path, &options);
+        anyhow::Ok((inspection.listing().map_err(Missing::clone)?, &inspection.diagnostics[..]))
     };
     let (old, new) = guard::both(|| load(&arguments.old), || load(&arguments.new));
-    let listings = match (old.listing(), new.listing()) {
-        (Ok(old), Ok(new)) => Change { old, new },
-        (Err(missing), _) | (_, Err(missing)) => return super::fail_for_lack(missing, arguments.json),
-    };
+    let ((old, of_old), (new, of_new)) = (old?, new?);
+    let listings = Change { old, new };
     let diff = diff::Diff::new(listings.old, listings.new);
-    let mut diagnostics = [&old.diagnostics[..], &new.diagnostics].concat();
+    let diagnostics = [of_old, of_new].concat();
     if arguments.json {
         output::print_json(&Report { diff: &diff, diagnostics: &diagnostics })?;
     } else {
@@ -61,8 +57,7 @@ pub(super) fn diff(arguments: &Diff) -> anyhow::Result<Outcome> {
             }
         }
         out.flush()?;
-        diagnostics.retain(Diagnostic::is_error);
-        output::report(&diagnostics);
+        output::report(diagnostics.iter().filter(|diagnostic| diagnostic.is_error()));
     }
-    Ok(if old.has_errors() || new.has_errors() { Outcome::Failed } else { Outcome::Done })
+    Ok(Outcome::of_diagnostics(&diagnostics))
 }

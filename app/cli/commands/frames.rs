@@ -19,42 +19,32 @@ pub(super) struct Ran {
     inputs: Vec<PathBuf>,
 }
 
-/// `configure` sees the runner before it has anything to run. A diagnostic as `report`'s error ends the
-/// command as one from the shader would.
+/// `configure` sees the runner before it has anything to run.
 pub(super) fn after_frames(
     arguments: &Run,
     configure: fn(&mut Runner),
     report: impl FnOnce(&Ran) -> anyhow::Result<()>,
 ) -> anyhow::Result<Outcome> {
     arguments.picture.as_deref().map(Picture::file_format).transpose()?;
+    let Run { files, input, .. } = arguments;
+    let options = files.iter().map(|path| input.options_for(path)).collect::<Result<Vec<_>, _>>()?;
     // Opening the device and compiling the shaders each take a while.
     let (gpu, shaders) = std::thread::scope(|scope| {
         let gpu = scope.spawn(|| Gpu::open(arguments.adapter.as_deref()));
-        let compile = |path: &PathBuf| Arc::new(inspect(path, &arguments.input.options_for(path), &Disk));
-        let shaders: Vec<_> = arguments.files.iter().map(compile).collect();
+        let compile = |(path, options): (&PathBuf, _)| Arc::new(inspect(path, options, &Disk));
+        let shaders: Vec<_> = files.iter().zip(&options).map(compile).collect();
         (gpu.join(), shaders)
     });
     if let Some(missing) = shaders.iter().find_map(|shader| shader.ir.as_ref().err()) {
-        return super::fail_for_lack(missing, arguments.json);
+        return Err(missing.clone().into());
     }
-    let attempt = || {
-        let scene = scene(arguments)?;
-        let mut runner = Runner::new(gpu.ok().context("the graphics driver crashed")??);
-        configure(&mut runner);
-        report(&Ran::new(runner, shaders, &scene, arguments)?)
-    };
-    attempt().map(|()| Outcome::Done).or_else(|error| super::fail(&error.downcast()?, arguments.json))
-}
-
-fn scene(arguments: &Run) -> Result<Scene, Diagnostic> {
-    let mut scene = match &arguments.input.scene {
-        Some(path) => Scene::load(path, &Disk)?
-            .ok_or_else(|| Diagnostic::unreadable(path, &std::io::ErrorKind::NotFound.into()))?,
-        None => Scene::load(&Scene::path_beside(&arguments.files[0]), &Disk)?.unwrap_or_default(),
-    };
-    scene.pipeline.entries = scene.options().overridden_by(&arguments.input.options()).entries;
+    let mut scene = input.scene_for(&files[0])?;
+    scene.pipeline.entries.clone_from(&options[0].entries);
     arguments.scene.apply(&mut scene);
-    Ok(scene)
+    let mut runner = Runner::new(gpu.ok().context("the graphics driver crashed")??);
+    configure(&mut runner);
+    report(&Ran::new(runner, shaders, &scene, arguments)?)?;
+    Ok(Outcome::Done)
 }
 
 impl Ran {

@@ -3,11 +3,10 @@
 use std::io::Write;
 
 use serde::Serialize;
-use shaderscope_inspect::{Location, Row};
+use shaderscope_inspect::{Location, Missing, Row};
 
 use crate::arguments::Ir;
-use crate::colour;
-use crate::output::{self, Outcome};
+use crate::output::{self, Outcome, colour};
 
 #[derive(Serialize)]
 struct Tree {
@@ -22,11 +21,8 @@ struct TreeRow {
 }
 
 pub(super) fn ir(arguments: &Ir) -> anyhow::Result<Outcome> {
-    let inspection = super::load(&arguments.file, &arguments.input.options_for(&arguments.file));
-    let (ir, tree) = match inspection.tree() {
-        Ok(found) => found,
-        Err(missing) => return super::fail_for_lack(missing, arguments.json),
-    };
+    let inspection = super::load(&arguments.file, &arguments.input.options_for(&arguments.file)?);
+    let (ir, tree) = inspection.tree().map_err(Missing::clone)?;
     let branches = tree.outline().branches();
     let (mut out, mut row, mut rows) = (output::stdout(), Row::default(), Vec::new());
     let mut index = 0;

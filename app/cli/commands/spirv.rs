@@ -5,11 +5,10 @@ use std::io::{IsTerminal, Write};
 use serde::Serialize;
 use shaderscope_inspect::ir::Node;
 use shaderscope_inspect::spirv::{IdStyle, Listing};
-use shaderscope_inspect::{Diagnostic, Inspection, Location, Options, Row};
+use shaderscope_inspect::{Diagnostic, Inspection, Location, Missing, Options, Row};
 
 use crate::arguments::Spirv;
-use crate::colour;
-use crate::output::{self, Outcome};
+use crate::output::{self, Outcome, colour};
 
 /// Where `spirv-dis` puts the opcode.
 const OPCODE_COLUMN: usize = 15;
@@ -39,23 +38,16 @@ pub(super) fn spirv(arguments: &Spirv) -> anyhow::Result<Outcome> {
         &Options {
             optimize: arguments.optimize,
             listing_only: !arguments.json,
-            ..arguments.input.options_for(&arguments.file)
+            ..arguments.input.options_for(&arguments.file)?
         },
     );
-    let listing = match inspection.listing() {
-        Ok(listing) => listing,
-        Err(missing) => return super::fail_for_lack(missing, arguments.json),
-    };
+    let listing = inspection.listing().map_err(Missing::clone)?;
     if let Some(path) = &arguments.output {
+        let sources = inspection.sources.files().map(|source| source.path.clone());
         output::write_file(
             path,
             &listing.bytes(),
-            &inspection
-                .sources
-                .files()
-                .map(|source| source.path.clone())
-                .chain([arguments.file.clone()])
-                .collect::<Vec<_>>(),
+            &sources.chain([arguments.file.clone()]).collect::<Vec<_>>(),
         )?;
     }
     let style = if arguments.raw_id { IdStyle::Raw } else { IdStyle::Friendly };
@@ -66,16 +58,9 @@ pub(super) fn spirv(arguments: &Spirv) -> anyhow::Result<Outcome> {
         output::print_json(&Module { instructions, diagnostics: &inspection.diagnostics })?;
     } else {
         print(listing, style)?;
-        output::report(
-            &inspection
-                .diagnostics
-                .iter()
-                .filter(|diagnostic| diagnostic.is_error())
-                .cloned()
-                .collect::<Vec<_>>(),
-        );
+        output::report(inspection.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()));
     }
-    Ok(if inspection.has_errors() { Outcome::Failed } else { Outcome::Done })
+    Ok(Outcome::of_diagnostics(&inspection.diagnostics))
 }
 
 fn print(listing: &Listing, style: IdStyle) -> std::io::Result<()> {

@@ -2,18 +2,14 @@
 
 use std::io::Write;
 
-use shaderscope_inspect::{Highlighting, Row};
+use shaderscope_inspect::{Highlighting, Missing, Row};
 
 use crate::arguments::Translate;
-use crate::colour;
-use crate::output::{self, Outcome};
+use crate::output::{self, Outcome, colour};
 
 pub(super) fn translate(arguments: &Translate) -> anyhow::Result<Outcome> {
-    let inspection = super::load(&arguments.file, &arguments.input.options_for(&arguments.file));
-    let source = match inspection.translation(arguments.to) {
-        Ok(source) => source,
-        Err(missing) => return super::fail_for_lack(missing, false),
-    };
+    let inspection = super::load(&arguments.file, &arguments.input.options_for(&arguments.file)?);
+    let source = inspection.translation(arguments.to).as_ref().map_err(Missing::clone)?;
     let (mut out, mut row) = (output::stdout(), Row::default());
     if colour::is_on() {
         let highlighting = Highlighting::of(source);

@@ -133,6 +133,16 @@ impl Diagnostic {
         self
     }
 
+    /// The message's first line, which stands alone.
+    pub fn headline(&self) -> &str {
+        self.message.lines().next().unwrap_or_default()
+    }
+
+    /// What the headline has in backticks.
+    pub(crate) fn quoted_names(&self) -> impl Iterator<Item = &str> {
+        self.headline().split('`').skip(1).step_by(2)
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

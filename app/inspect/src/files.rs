@@ -1,7 +1,7 @@
 //! The one door through which shaders and their data are read.
 
 use std::io::{self, Read};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use crate::limits;
 
@@ -55,19 +55,6 @@ fn entries(folder: &Path, is_wanted: impl Fn(&std::fs::DirEntry) -> bool) -> Vec
     let mut paths: Vec<_> = entries.filter(is_wanted).map(|entry| folder.join(entry.file_name())).collect();
     paths.sort();
     paths
-}
-
-/// Without `.` and inner `..`, so that two ways to one file have one name.
-pub(crate) fn tidy(path: &Path) -> PathBuf {
-    let mut tidied = PathBuf::new();
-    for component in path.components().filter(|component| *component != Component::CurDir) {
-        if component == Component::ParentDir && tidied.file_name().is_some() && !tidied.is_symlink() {
-            tidied.pop();
-        } else {
-            tidied.push(component);
-        }
-    }
-    tidied
 }
 
 /// Files that exist only in the program, such as the built-in examples.

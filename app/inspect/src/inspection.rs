@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use crate::glslang::{self, Ast};
+use crate::front_end::{self, Parts};
+use crate::glslang::Ast;
 use crate::ir::{Ir, Node, Tree};
 use crate::links::Mentions;
 use crate::spirv::{self, Listing};
-use crate::text::{Define, Sources, Syntax, check_size, tested_defines};
+use crate::text::{Define, Sources, Syntax, tested_defines};
 use crate::{
     Code, Diagnostic, Files, Highlighting, Hints, Language, Location, Options, Source, SourceLinks, Stage,
-    Target, TextRange, compose, decode_text, guard, offer, translate, uniformity, wgsl,
+    Target, TextRange, guard, translate, uniformity, wgsl,
 };
 
 /// Why a part of an inspection is absent.
@@ -43,31 +44,6 @@ impl From<Diagnostic> for Missing {
     fn from(diagnostic: Diagnostic) -> Self {
         Self::Because(Box::new(diagnostic))
     }
-}
-
-/// What a front end is given.
-pub(crate) struct Input<'a> {
-    pub(crate) path: &'a Path,
-    pub(crate) text: &'a str,
-    pub(crate) options: &'a Options,
-    pub(crate) files: &'a dyn Files,
-}
-
-/// What a front end fills in, as far as it gets.
-#[derive(Default)]
-pub(crate) struct Parts {
-    pub(crate) sources: Sources,
-    pub(crate) diagnostics: Vec<Diagnostic>,
-    pub(crate) stage: Option<Stage>,
-    pub(crate) ast: Option<Ast>,
-    pub(crate) ir: Option<Ir>,
-    /// Otherwise naga writes it from the IR.
-    pub(crate) listing: Option<Listing>,
-    /// Otherwise the source is plain WGSL, or there is none.
-    pub(crate) links: Option<SourceLinks>,
-    pub(crate) hints: Hints,
-    pub(crate) defines: BTreeMap<String, String>,
-    pub(crate) other_entries: Vec<(String, Stage)>,
 }
 
 pub struct Inspection {
@@ -120,8 +96,10 @@ fn inspect_as(
 ) -> Inspection {
     let mut parts = Parts { defines: options.defines.clone(), ..Parts::default() };
     let compile = |bytes| {
-        guard::catch("the front end", || front_end(path, bytes, language, options, files, &mut parts))
-            .flatten()
+        guard::catch("the front end", || {
+            front_end::compile(path, bytes, language, options, files, &mut parts)
+        })
+        .flatten()
     };
     let failure = bytes.and_then(compile).err();
 
@@ -158,36 +136,6 @@ fn inspect_as(
         tree: OnceLock::new(),
         translations: Default::default(),
     }
-}
-
-fn front_end(
-    path: &Path,
-    bytes: Vec<u8>,
-    language: Language,
-    options: &Options,
-    files: &dyn Files,
-    parts: &mut Parts,
-) -> Result<(), Diagnostic> {
-    if language == Language::Spirv {
-        return spirv::from_binary(bytes, options, parts);
-    }
-    let text = decode_text(&bytes);
-    if language != Language::Spvasm {
-        check_size(&text)?;
-    }
-    let (_, source) = parts.sources.add(Source::new(path.to_owned(), text));
-    let input = Input { path, text: source.text(), options, files };
-    let mut result = match language {
-        Language::Glsl => glslang::glsl(&input, parts),
-        Language::Hlsl => glslang::hlsl(&input, parts),
-        Language::Spvasm => spirv::from_assembly(&source, options, parts),
-        Language::Wgsl | Language::Wesl | Language::Spirv => compose::wgsl(&input, language, parts),
-    };
-    if let Err(failure) = &mut result {
-        let listed = parts.diagnostics.iter_mut().find(|other| **other == *failure);
-        offer::offer_sibling(&input, language, listed.unwrap_or(failure));
-    }
-    result
 }
 
 impl Inspection {

@@ -1,22 +1,13 @@
-//! Which language and stage a file is in.
+//! Which language a file is in.
 
 use std::path::Path;
 
+use crate::stage::STAGE_EXTENSIONS;
 use crate::text::{Lexer, Syntax};
-use crate::{Choice, choices, decode_text};
+use crate::{Stage, choices, decode_text};
 
 choices! {
     Language { Wgsl = "wgsl", Wesl = "wesl", Glsl = "glsl", Hlsl = "hlsl", Spirv = "spirv", Spvasm = "spvasm" }
-}
-
-choices! {
-    /// In glslang's order.
-    Stage {
-        Vertex = "vertex", TessellationControl = "tesscontrol", TessellationEvaluation = "tesseval",
-        Geometry = "geometry", Fragment = "fragment", Compute = "compute", RayGeneration = "raygen",
-        Intersection = "intersection", AnyHit = "anyhit", ClosestHit = "closesthit", Miss = "miss",
-        Callable = "callable", Task = "task", Mesh = "mesh",
-    }
 }
 
 const LANGUAGE_EXTENSIONS: [(&str, Language); 8] = [
@@ -30,57 +21,8 @@ const LANGUAGE_EXTENSIONS: [(&str, Language); 8] = [
     ("spirv", Language::Spirv),
 ];
 
-const STAGE_EXTENSIONS: [(&str, Stage); 20] = [
-    ("vert", Stage::Vertex),
-    ("vs", Stage::Vertex),
-    ("vsh", Stage::Vertex),
-    ("frag", Stage::Fragment),
-    ("fs", Stage::Fragment),
-    ("fsh", Stage::Fragment),
-    ("ps", Stage::Fragment),
-    ("comp", Stage::Compute),
-    ("geom", Stage::Geometry),
-    ("gs", Stage::Geometry),
-    ("tesc", Stage::TessellationControl),
-    ("tese", Stage::TessellationEvaluation),
-    ("mesh", Stage::Mesh),
-    ("task", Stage::Task),
-    ("rgen", Stage::RayGeneration),
-    ("rint", Stage::Intersection),
-    ("rahit", Stage::AnyHit),
-    ("rchit", Stage::ClosestHit),
-    ("rmiss", Stage::Miss),
-    ("rcall", Stage::Callable),
-];
-
-fn look_up<T: Copy>(table: &[(&str, T)], extension: &str) -> Option<T> {
+pub(crate) fn look_up<T: Copy>(table: &[(&str, T)], extension: &str) -> Option<T> {
     table.iter().find(|(known, _)| known.eq_ignore_ascii_case(extension)).map(|&(_, value)| value)
-}
-
-impl Stage {
-    /// From `water.frag`, and from `water.frag.glsl` too.
-    pub fn from_path(path: &Path) -> Option<Self> {
-        let name = path.file_name()?.to_string_lossy();
-        name.split('.')
-            .skip(1)
-            .collect::<Vec<_>>()
-            .iter()
-            .rev()
-            .take(2)
-            .find_map(|part| look_up(&STAGE_EXTENSIONS, part))
-    }
-
-    /// Any of the names that pragmas and attributes use.
-    pub(crate) fn from_word(word: &str) -> Option<Self> {
-        let others = [
-            ("pixel", Self::Fragment),
-            ("hull", Self::TessellationControl),
-            ("domain", Self::TessellationEvaluation),
-            ("raygeneration", Self::RayGeneration),
-            ("amplification", Self::Task),
-        ];
-        Self::from_name(word).or_else(|| look_up(&STAGE_EXTENSIONS, word)).or_else(|| look_up(&others, word))
-    }
 }
 
 impl Language {
@@ -125,8 +67,7 @@ impl Language {
             })
         };
         let mut previous = "";
-        Lexer::new(text, Syntax::C).code().find_map(|token| {
-            let word = &text[token.range.bytes()];
+        Lexer::new(text, Syntax::C).words().find_map(|word| {
             match (std::mem::replace(&mut previous, word), word) {
                 ("#", "version") | (_, "layout" | "mainImage" | "precision" | "varying" | "sampler2D") => {
                     Some(Self::Glsl)

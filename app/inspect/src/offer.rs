@@ -1,15 +1,41 @@
-//! An application may join files before compiling. So an unknown name is looked for in the files nearby.
+//! An application may join files and fill in placeholders before compiling. An error that this would
+//! mend says which option does the same.
 
 use std::path::{Path, PathBuf};
 
-use crate::inspection::Input;
+use crate::front_end::Input;
 use crate::text::{Kind, Lexer};
 use crate::{Diagnostic, Language, Location, Source, TextRange, decode_text};
 
 const FILES_SEARCHED: usize = 200;
 
+/// How templates commonly mark what is to be filled in.
+const PLACEHOLDERS: [(&str, &str); 3] = [("{{", "}}"), ("${", "}"), ("%%", "%%")];
+
+pub(crate) fn advise(input: &Input, language: Language, diagnostic: &mut Diagnostic) {
+    match diagnostic.location.as_ref().and_then(placeholder_at) {
+        Some(text) => {
+            diagnostic.message += &format!("\nIf its application fills this in, try --replace '{text}=VALUE'")
+        }
+        None => offer_sibling(input, language, diagnostic),
+    }
+}
+
+fn placeholder_at(Location { source, range }: &Location) -> Option<String> {
+    let line = source.line_range(source.line_index(range.start));
+    let (text, column) = (source.slice(line), (range.start - line.start) as usize);
+    PLACEHOLDERS.iter().find_map(|(open, close)| {
+        let start = text[..text.ceil_char_boundary(column + open.len())].rfind(open)?;
+        let (name, _) = text[start + open.len()..].split_once(close)?;
+        let whole = format!("{open}{name}{close}");
+        let is_word = name.trim().starts_with(char::is_alphabetic)
+            && name.trim().chars().all(unicode_ident::is_xid_continue);
+        (is_word && column < start + whole.len()).then_some(whole)
+    })
+}
+
 /// Points `diagnostic` to a neighbouring file that defines the name that it is about.
-pub(crate) fn offer_sibling(input: &Input, language: Language, diagnostic: &mut Diagnostic) {
+fn offer_sibling(input: &Input, language: Language, diagnostic: &mut Diagnostic) {
     let is_unknown = [
         "no definition in scope",
         "undeclared identifier",
@@ -17,9 +43,8 @@ pub(crate) fn offer_sibling(input: &Input, language: Language, diagnostic: &mut 
         "unknown variable",
     ];
     let Some(name) = diagnostic
-        .message
-        .split('`')
-        .nth(1)
+        .quoted_names()
+        .next()
         .filter(|_| is_unknown.iter().any(|words| diagnostic.message.contains(words)))
     else {
         return;

@@ -14,8 +14,7 @@ use shaderscope_inspect::memory::{self, Layout};
 use shaderscope_inspect::{Inspection, Missing};
 
 use crate::arguments::{Analyze, Part};
-use crate::colour;
-use crate::output::{self, Outcome};
+use crate::output::{self, Outcome, colour};
 
 /// A longer cell runs into the next column, so that one long cell does not widen every row.
 const WIDEST_COLUMN: usize = 56;
@@ -34,13 +33,11 @@ struct Parts<'a> {
 }
 
 pub(super) fn analyze(arguments: &Analyze) -> anyhow::Result<Outcome> {
-    let inspection = super::load(&arguments.file, &arguments.input.options_for(&arguments.file));
+    let inspection = super::load(&arguments.file, &arguments.input.options_for(&arguments.file)?);
     let mut out = output::stdout();
-    match write(inspection, arguments, &mut out).map_err(anyhow::Error::downcast::<Missing>) {
-        Ok(()) => Ok(out.flush().map(|()| Outcome::Done)?),
-        Err(Ok(missing)) => super::fail_for_lack(&missing, arguments.json),
-        Err(Err(other)) => Err(other),
-    }
+    write(inspection, arguments, &mut out)?;
+    out.flush()?;
+    Ok(Outcome::Done)
 }
 
 fn write(inspection: &Inspection, arguments: &Analyze, out: &mut impl Write) -> anyhow::Result<()> {

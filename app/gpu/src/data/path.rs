@@ -34,6 +34,16 @@ impl Root {
         }
     }
 
+    /// What the source calls it: for a nameless block, that is its members.
+    pub(crate) fn names<'a>(&'a self, shape: Option<&'a Shape>) -> Vec<&'a str> {
+        match shape {
+            Some(Shape::Struct { members, .. }) if self.is_nameless => {
+                members.iter().map(|member| member.name.as_str()).collect()
+            }
+            _ => vec![&self.name],
+        }
+    }
+
     /// A full path without the blocks and members that only a compiler has names for.
     pub(crate) fn as_written(&self, shape: &Shape, path: &str) -> String {
         let within = path.strip_prefix(&self.name).and_then(|rest| rest.strip_prefix('.'));

@@ -154,7 +154,8 @@ impl Setup {
             .list
             .iter()
             .zip(&session.bindings.items)
-            .map(|(resource, bound)| input(program, resource, bound))
+            .zip(&session.bindings.feeds)
+            .map(|((resource, bound), feed)| input(program, resource, bound, feed.is_some()))
             .collect();
         let plain = |name: &str, type_name, kind| Input {
             name: name.to_owned(),
@@ -243,13 +244,14 @@ impl Setup {
     }
 }
 
-fn input(program: &Program, resource: &Resource, bound: &Bound) -> Input {
+fn input(program: &Program, resource: &Resource, bound: &Bound, is_fed: bool) -> Input {
     let kind = match bound {
         Bound::Buffer { values, .. } => InputKind::Buffer(values.clone()),
         Bound::Sampler { settings, .. } => InputKind::Sampler(*settings),
         Bound::Texture { source, texture, .. } => InputKind::Texture {
             size: [texture.width(), texture.height(), texture.depth_or_array_layers()],
             origin: match source {
+                TextureSource::MadeUp(_) if is_fed => Origin::Guess("previous frame"),
                 TextureSource::MadeUp(_) if resource.root.name.starts_with("iChannel") => {
                     Origin::Guess("stand-in")
                 }
@@ -314,7 +316,8 @@ fn unknown_names(program: &Program, session: &Session) -> Vec<Rejected> {
         if candidates().any(|(root, shape, _)| root.is_called(shape.as_ref(), key)) {
             return None;
         }
-        let mut names: Vec<_> = candidates().map(|(root, ..)| root.name.as_str()).collect();
+        let mut names: Vec<_> =
+            candidates().flat_map(|(root, shape, _)| root.names(shape.as_ref())).collect();
         names.sort_unstable();
         names.dedup();
         let names = if names.is_empty() { "none".to_owned() } else { names.join(", ") };

@@ -193,7 +193,10 @@ impl Table {
                 let facts = GlobalFacts::new(ir, handle);
                 let users =
                     ir::functions(&ir.module).filter(|&(id, _)| !ir.function_info(id)[handle].is_empty());
-                let users = list(users.map(|(id, _)| ir.names().function(id)));
+                let mut users: Vec<_> = users.map(|(id, _)| ir.names().function(id)).collect();
+                // glslang and naga each wrap an entry point in another function of its name.
+                users.dedup();
+                let users = list(users);
                 vec![
                     text(facts.name),
                     text(facts.ty),

@@ -6,7 +6,7 @@ use crate::text::{Lexer, Syntax};
 
 /// Blanks out the conditions at module scope, and what they leave out. Every offset stays.
 pub(super) fn resolve_blocks(text: &str, flags: &BTreeMap<String, String>) -> String {
-    let ranges: Vec<_> = Lexer::new(text, Syntax::Wgsl).code().map(|token| token.range).collect();
+    let ranges: Vec<_> = Lexer::new(text, Syntax::Wgsl).ranges().collect();
     let words: Vec<_> = ranges.iter().map(|range| &text[range.bytes()]).collect();
     let mut resolver = Resolver { words: &words, flags, next: 0, is_dropped: vec![false; words.len()] };
     resolver.declarations();

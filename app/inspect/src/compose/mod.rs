@@ -4,13 +4,14 @@
 
 mod bevy;
 mod conditions;
+mod folders;
 mod naga_oil;
 mod names;
 mod wesl;
 
 use std::collections::BTreeMap;
 
-use crate::inspection::{Input, Parts};
+use crate::front_end::{Input, Parts};
 use crate::text::{Expansion, Lexer, Syntax, align};
 use crate::{Diagnostic, Home, Language, Source, TextRange, wgsl};
 use names::Names;
@@ -107,7 +108,7 @@ fn written_tokens(source: &Source, part: TextRange, start: u32) -> Vec<(&str, Te
 
 /// Appends `text`, which a tool made from `written`.
 fn push_rewritten(expansion: &mut Expansion, text: &str, written: &[(&str, TextRange)], names: &Names) {
-    let tokens: Vec<_> = Lexer::new(text, Syntax::Wgsl).code().map(|token| token.range).collect();
+    let tokens: Vec<_> = Lexer::new(text, Syntax::Wgsl).ranges().collect();
     let words: Vec<_> = tokens.iter().map(|token| names.original(&text[token.bytes()])).collect();
     let mut copied = 0;
     for (token, original) in tokens.iter().zip(align(&words, written)) {

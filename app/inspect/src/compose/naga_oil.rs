@@ -11,11 +11,12 @@ use naga_oil::compose::preprocess::Preprocessor;
 use naga_oil::compose::{ComposerErrorInner, ShaderDefValue};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::folders::{assets_folder, crate_folders};
 use super::names::Names;
 use super::{bevy, filled_in, push_rewritten, written_tokens};
-use crate::inspection::{Input, Parts};
+use crate::front_end::{Input, Parts};
 use crate::text::{Expansion, Kind, Lexer, Sources, Syntax, check_size};
-use crate::{Code, Diagnostic, Location, Source, TextRange, decode_text};
+use crate::{Code, Diagnostic, Location, Source, TextRange, decode_text, paths};
 
 const DECORATION: &str = "X_naga_oil_mod_X";
 const DEEPEST_FOLDER: usize = 8;
@@ -164,10 +165,10 @@ impl Assembler<'_> {
         }
         let input = self.input;
         let own_folder = input.path.with_file_name("");
-        let assets = bevy::assets_folder(input.path);
+        let assets = assets_folder(input.path);
         if let Some(file) = name.strip_prefix('"').and_then(|name| name.strip_suffix('"')) {
             let folders =
-                assets.into_iter().chain(input.options.include.clone()).chain(bevy::ancestors(input.path));
+                assets.into_iter().chain(input.options.include.clone()).chain(paths::ancestors(input.path));
             let path = folders.map(|folder| folder.join(file)).find(|path| input.files.read(path).is_ok());
             let missing = || {
                 Diagnostic::error(
@@ -181,9 +182,9 @@ impl Assembler<'_> {
         // A module is called what its `#define_import_path` says, wherever it lies.
         let package = name.split("::").next().unwrap_or_default();
         let crates = || {
-            bevy::crate_folders(input, package)
+            crate_folders(input, package)
                 .into_iter()
-                .chain(bevy::crate_folders(input, &format!("{package}_render")))
+                .chain(crate_folders(input, &format!("{package}_render")))
         };
         let nearby = assets
             .clone()

@@ -11,11 +11,12 @@ use wesl::{CompileOptions, Feature, Features, Mangler, ModulePath, ResolveError,
 use wgsl_parse::SyntaxNode;
 
 use super::conditions::resolve_blocks;
+use super::folders::{assets_folder, crate_folders};
 use super::names::Names;
 use super::{bevy, filled_in, push_rewritten, written_tokens};
-use crate::inspection::{Input, Parts};
+use crate::front_end::{Input, Parts};
 use crate::text::{Expansion, Sources};
-use crate::{Code, Diagnostic, Location, Source, TextRange, decode_text};
+use crate::{Code, Diagnostic, Location, Source, TextRange, decode_text, paths};
 
 struct Project<'a> {
     input: &'a Input<'a>,
@@ -38,10 +39,8 @@ pub(super) fn assemble(
 ) -> Result<(), Diagnostic> {
     bevy::settle_defines(input, parts);
     let root_folder = package_root(input);
-    let within = crate::files::tidy(&std::path::absolute(input.path).unwrap_or_default()).with_extension("");
-    let depth = crate::files::tidy(&std::path::absolute(root_folder.join(".")).unwrap_or_default())
-        .components()
-        .count();
+    let within = paths::whole(input.path).with_extension("");
+    let depth = paths::whole(&root_folder).components().count();
     let components =
         within.components().skip(depth).map(|part| part.as_os_str().to_string_lossy().into_owned()).collect();
     let numbers =
@@ -87,14 +86,14 @@ pub(super) fn assemble(
 
 /// Where `package::` starts: as `wesl.toml` says, or in `assets`, or in a crate's `src`, or beside the shader.
 fn package_root(input: &Input) -> PathBuf {
-    let folders = bevy::ancestors(input.path);
+    let folders = paths::ancestors(input.path);
     let stated = folders.iter().find_map(|folder| {
         let table: toml::Table =
             decode_text(&input.files.read(&folder.join("wesl.toml")).ok()?).parse().unwrap_or_default();
         let root =
             table.get("root").or_else(|| table.get("package")?.get("root")).and_then(toml::Value::as_str);
         let default = if folders.contains(&folder.join("shaders")) { "shaders" } else { "" };
-        Some(crate::files::tidy(&folder.join(root.unwrap_or(default))))
+        Some(paths::tidy(&folder.join(root.unwrap_or(default))))
     });
     // Otherwise it is the nearest folder that holds the first thing imported from it.
     let first = input.text.split("package::").nth(1).and_then(|rest| {
@@ -115,7 +114,7 @@ fn package_root(input: &Input) -> PathBuf {
     stated
         .or(folders.iter().find(is_crate_source).cloned())
         .or(found)
-        .or_else(|| bevy::assets_folder(input.path))
+        .or_else(|| assets_folder(input.path))
         .or(high_enough)
         .unwrap_or_default()
 }
@@ -130,7 +129,7 @@ impl Project<'_> {
             PathOrigin::Package(name) => {
                 // A dependency's own dependency is called `outer/inner`.
                 let name = name.rsplit('/').next().unwrap_or_default();
-                let crates = bevy::crate_folders(self.input, name)
+                let crates = crate_folders(self.input, name)
                     .into_iter()
                     .flat_map(|folder| [folder.join("src"), folder.join("shaders"), folder]);
                 crates.chain(include.map(|folder| folder.join(name))).collect()

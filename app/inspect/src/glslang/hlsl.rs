@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Stage;
-use crate::inspection::Input;
-use crate::text::{Kind, Lexer, Syntax};
+use crate::front_end::Input;
+use crate::text::{Lexer, Syntax};
 
 /// The tokens before each brace at file scope, and those inside it.
 fn definitions(text: &str) -> Vec<(Vec<&str>, Vec<&str>)> {
@@ -98,14 +98,14 @@ pub(super) fn entry_points(text: &str) -> Vec<(String, Stage)> {
     entries
 }
 
+fn has_word(text: &str, name: &str) -> bool {
+    Lexer::new(text, Syntax::C).words().any(|word| word == name)
+}
+
 /// The entry point that the panes show.
 pub(super) fn choose(input: &Input, text: &str) -> (String, Stage) {
     let roots = roots(text);
     let by_name = Stage::from_path(input.path);
-    let has_word = |name: &str| {
-        Lexer::new(text, Syntax::C)
-            .any(|token| token.kind == Kind::Word && &text[token.range.bytes()] == name)
-    };
     let stage_of = |name: &str| roots.iter().find(|(other, _)| other == name).and_then(|(_, stage)| *stage);
     let wanted = input.options.stage.or(by_name);
     let rank = |name: &str, stage: Option<Stage>| {
@@ -115,7 +115,7 @@ pub(super) fn choose(input: &Input, text: &str) -> (String, Stage) {
         .options
         .entries
         .iter()
-        .filter(|name| has_word(name))
+        .filter(|name| has_word(text, name))
         .min_by_key(|name| rank(name, stage_of(name)));
     let found = || {
         roots

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::inspection::Input;
+use crate::front_end::Input;
 use crate::text::{Expansion, Kind, Lexer, Sources, Syntax, check_size};
-use crate::{Code, Diagnostic, Source, TextRange, limits};
+use crate::{Code, Diagnostic, Source, TextRange, limits, paths};
 
 /// A missing file is an error only if its line is active, and that is for the preprocessor to say.
 const MISSING: &str = "missing_include_";
@@ -142,7 +142,7 @@ impl Joined {
         let name = name.strip_prefix("file://").unwrap_or(name).replace('\\', "/");
         let problem = match folders
             .iter()
-            .find_map(|folder| sources.load(&crate::files::tidy(&folder.join(&name)), input.files).ok())
+            .find_map(|folder| sources.load(&paths::tidy(&folder.join(&name)), input.files).ok())
         {
             // Files that include each other have guards, so a second copy would be empty.
             Some((_, source)) if open.contains(&source.path) => return Ok(()),

@@ -49,7 +49,7 @@ pub(super) fn check_growth(text: &str) -> Result<(), Excess> {
 
 fn definitions_and_code(text: &str) -> (FxHashMap<&str, Macro<'_>>, Vec<TextRange>) {
     let (mut macros, mut code) = (FxHashMap::default(), Vec::new());
-    let mut tokens = Lexer::new(text, Syntax::C).code().map(|token| token.range).peekable();
+    let mut tokens = Lexer::new(text, Syntax::C).ranges().peekable();
     while let Some(token) = tokens.next() {
         if &text[token.bytes()] != "#" {
             code.push(token);

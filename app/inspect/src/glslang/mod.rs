@@ -2,22 +2,25 @@
 
 mod declared;
 mod glsl;
+mod glsl_hints;
 mod hlsl;
 mod includes;
 mod log;
 mod macros;
 mod naga_glsl;
+mod old_glsl;
 mod places;
 mod shadertoy;
 mod tree;
+mod type_names;
 
 pub(crate) use places::pieces;
 pub use tree::{Ast, AstRow};
 
+use crate::front_end::{Input, Parts};
 use crate::helper::{self, Compile, Compiled};
-use crate::inspection::{Input, Parts};
 use crate::text::{Excess, Expansion};
-use crate::{Code, Diagnostic, GlslCompiler, Hints, Home, Stage, guard, spirv};
+use crate::{Code, Diagnostic, GlslCompiler, Hints, Home, Severity, Stage, guard, spirv};
 use glsl::Glsl;
 use includes::Joined;
 use places::Places;
@@ -63,6 +66,10 @@ pub(crate) fn hlsl(input: &Input, parts: &mut Parts) -> Result<(), Diagnostic> {
     expansion.append(&joined.body);
     let (entry, stage): (String, Stage) = hlsl::choose(input, &joined.body.text);
     parts.stage = Some(stage);
+    if let Some(named) = input.options.entries.first().filter(|_| !input.options.entries.contains(&entry)) {
+        let message = format!("there is no entry point `{named}`, so `{entry}` is compiled");
+        parts.diagnostics.push(Diagnostic::warning(Code::Input, message));
+    }
     parts.hints = Hints {
         home: if joined.body.text.contains("vk::") { Home::Vulkan } else { Home::Direct3D },
         ..Hints::default()
@@ -114,6 +121,7 @@ impl Attempt {
         let relocate =
             |excess: Excess| expansion.mapping.relocate(excess.in_source(&expanded), &parts.sources);
         macros::check_growth(&expansion.text).map_err(relocate)?;
+        let is_hlsl = job.hlsl_entry.is_some();
         let compiled = helper::compile(job)?;
         let places = Places::new(&expansion, compiled.preprocessed.as_deref());
         if let (Some(excess), Some(text)) = (&compiled.excess, &compiled.preprocessed) {
@@ -121,7 +129,10 @@ impl Attempt {
             let location = places.of_line(line as u32).and_then(|range| parts.sources.locate(range));
             return Err(Diagnostic::limit(&excess.message).at(location));
         }
-        let diagnostics = log::diagnostics(&compiled.log, &places, &parts.sources, joined);
+        let mut diagnostics = log::diagnostics(&compiled.log, &places, &parts.sources, joined);
+        for diagnostic in &mut diagnostics {
+            diagnostic.message = type_names::shorten(&diagnostic.message, is_hlsl);
+        }
         Ok(Self { expansion, compiled, places, diagnostics })
     }
 
@@ -134,7 +145,15 @@ impl Attempt {
 
     fn finish(mut self, input: &Input, parts: &mut Parts) -> Result<(), Diagnostic> {
         parts.sources.expanded.take_if(|_| self.expansion.text.trim_end() == input.text.trim_end());
-        let first_error = self.diagnostics.iter().find(|diagnostic| diagnostic.is_error()).cloned();
+        let has_no_main = |diagnostic: &Diagnostic| diagnostic.code == Code::Unsupported;
+        // A header is fine without a `main`, and a file that is named as a stage is not.
+        if Stage::from_path(input.path).is_some() {
+            for diagnostic in self.diagnostics.iter_mut().filter(|diagnostic| has_no_main(diagnostic)) {
+                (diagnostic.severity, diagnostic.code) = (Severity::Error, Code::Validation);
+            }
+        }
+        let first = |is_it: fn(&Diagnostic) -> bool| self.diagnostics.iter().find(|it| is_it(it)).cloned();
+        let first_error = first(Diagnostic::is_error).or(first(has_no_main));
         parts.diagnostics.append(&mut self.diagnostics);
         if self.compiled.words.is_empty() {
             return Err(first_error.unwrap_or_else(|| {

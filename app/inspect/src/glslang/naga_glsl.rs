@@ -4,7 +4,7 @@ use naga::ShaderStage;
 use naga::front::glsl::{Frontend, Options};
 
 use super::includes::Joined;
-use crate::inspection::{Input, Parts};
+use crate::front_end::{Input, Parts};
 use crate::ir::{self, Ir};
 use crate::text::{Expansion, Syntax, check_nesting};
 use crate::{Choice, Code, Diagnostic, SourceLinks, Stage, TextRange, guard, limits};

@@ -48,7 +48,7 @@ impl Places {
         }
         let mut places = Vec::new();
         for (line, text) in preprocessed.split('\n').enumerate().filter(|(_, text)| !text.trim().is_empty()) {
-            let tokens: Vec<_> = Lexer::new(text, Syntax::C).code().map(|token| token.range).collect();
+            let tokens: Vec<_> = Lexer::new(text, Syntax::C).ranges().collect();
             let words: Vec<_> = tokens.iter().map(|token| &text[token.bytes()]).collect();
             let found = align(&words, written.get(line).map_or(&[], Vec::as_slice));
             for piece in pieces(text) {

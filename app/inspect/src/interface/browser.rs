@@ -61,7 +61,7 @@ impl Finder<'_> {
         let findings = self.shader.uniformity.iter();
         self.found.extend(findings.filter(|found| found.is_error() || !is_wgsl).map(|found| Obstacle {
             kind: Hindrance::Uniformity,
-            message: found.message.lines().next().unwrap_or_default().to_owned(),
+            message: found.headline().to_owned(),
             span: found.location.clone(),
         }));
     }

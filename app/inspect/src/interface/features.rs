@@ -1,7 +1,7 @@
 //! The features that a shader needs, found as wgpu would find them: by validating without each.
 
 use naga::compact::{KeepUnused, compact};
-use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::valid::Capabilities;
 use naga::{ImageClass, Module, StorageAccess, StorageFormat, TypeInner};
 
 use super::bindings::element;
@@ -143,8 +143,7 @@ pub(super) fn wgpu_names(needs: &[Need], is_own: bool) -> Vec<&'static str> {
 /// Takes out of `kept` all the candidates that the module is valid without. Most need none, which one try shows.
 fn shed(module: &Module, candidates: &[Capabilities], kept: &mut Capabilities) {
     let without = *kept - candidates.iter().copied().collect();
-    let flags = ValidationFlags::all() - ValidationFlags::BINDINGS - ValidationFlags::STRUCT_LAYOUTS;
-    if Validator::new(flags, without).validate(module).is_ok() {
+    if crate::ir::foreign_validator(without).validate(module).is_ok() {
         *kept = without;
     } else if candidates.len() > 1 {
         let (weaker, stronger) = candidates.split_at(candidates.len() / 2);

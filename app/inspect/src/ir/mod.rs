@@ -4,6 +4,7 @@ mod behaviour;
 mod bounds;
 mod describe;
 mod explain;
+mod naga_causes;
 mod names;
 mod node;
 pub mod origin;
@@ -25,6 +26,7 @@ pub(crate) use describe::variant_name;
 pub(crate) use explain::explain;
 pub use explain::explain_briefly;
 pub use names::{Names, stage_name};
+pub(crate) use node::spans;
 pub use node::{ExprId, FunctionId, Node, Numbering, StatementId, functions, functions_mut};
 pub use tree::{Tree, TreeItem};
 
@@ -78,35 +80,6 @@ impl Ir {
         self.uniformity.get_or_init(|| Uniformity::new(self))
     }
 
-    /// The expression of the same function that makes this one vary, in naga's own analysis. For a
-    /// call, naga records a handle into the callee, so here the call itself is the cause.
-    pub fn non_uniform_cause(&self, id: ExprId) -> Option<walk::Expr> {
-        self.non_uniform_causes()[self.numbering.index(Node::Expression(id))]
-    }
-
-    pub(crate) fn non_uniform_causes(&self) -> &[Option<walk::Expr>] {
-        let trace = || {
-            let mut causes: Vec<Option<walk::Expr>> = self.numbering.table();
-            for (id, function) in functions(&self.module) {
-                let recorded =
-                    |handle: walk::Expr| self.function_info(id)[handle].uniformity.non_uniform_result;
-                let slot = |handle| self.numbering.index(id.expression(handle));
-                for (handle, expression) in
-                    function.expressions.iter().filter(|&(handle, _)| recorded(handle).is_some())
-                {
-                    let mut inherited = None;
-                    walk::operands(expression, |_, &operand| {
-                        inherited = inherited
-                            .or(causes[slot(operand)].filter(|_| recorded(operand) == recorded(handle)));
-                    });
-                    causes[slot(handle)] = inherited.or(Some(handle));
-                }
-            }
-            causes
-        };
-        self.non_uniform_causes.get_or_init(trace)
-    }
-
     pub fn expression_type(&self, id: ExprId) -> String {
         self.names().resolved_type(&self.function_info(id.function)[id.handle].ty)
     }
@@ -119,6 +92,10 @@ pub fn validate(module: &Module) -> Result<ModuleInfo, Box<WithSpan<ValidationEr
 
 /// For a module from another API, whose rules for bindings and layouts are not WebGPU's.
 pub(crate) fn validate_foreign(module: &Module) -> Result<ModuleInfo, Box<WithSpan<ValidationError>>> {
+    foreign_validator(Capabilities::all()).validate(module).map_err(Box::from)
+}
+
+pub(crate) fn foreign_validator(capabilities: Capabilities) -> Validator {
     let flags = ValidationFlags::all() - ValidationFlags::BINDINGS - ValidationFlags::STRUCT_LAYOUTS;
-    Validator::new(flags, Capabilities::all()).validate(module).map_err(Box::from)
+    Validator::new(flags, capabilities)
 }

@@ -1,7 +1,10 @@
 //! Names for the parts of a module that are valid across the whole module.
 
 use naga::valid::{FunctionInfo, ModuleInfo};
-use naga::{Constant, Expression, Function, GlobalVariable, Handle, LocalVariable, Module, Override, Type};
+use naga::{
+    Arena, Constant, Expression, Function, GlobalVariable, Handle, LocalVariable, Module, Override, Span,
+    Statement, Type,
+};
 
 use super::walk;
 
@@ -180,4 +183,32 @@ impl Numbering {
     pub fn table<T: Clone + Default>(&self) -> Vec<T> {
         vec![T::default(); self.nodes.len()]
     }
+}
+
+/// Each node that naga records a span for: declarations, then in each function the outer expressions
+/// before the inner ones, and then the statements.
+pub(crate) fn spans(module: &Module) -> Vec<(Node, Span)> {
+    fn of<T>(
+        arena: &Arena<T>,
+        node: impl Fn(Handle<T>) -> Node,
+    ) -> impl DoubleEndedIterator<Item = (Node, Span)> {
+        arena.iter().map(move |(handle, _)| (node(handle), arena.get_span(handle)))
+    }
+
+    let types = module.types.iter().map(|(handle, _)| (Node::Type(handle), module.types.get_span(handle)));
+    let mut spans: Vec<_> = types.collect();
+    spans.extend(of(&module.constants, Node::Constant));
+    spans.extend(of(&module.overrides, Node::Override));
+    spans.extend(of(&module.global_variables, Node::Global));
+    for (id, function) in functions(module) {
+        if let FunctionId::Regular(handle) = id {
+            spans.push((Node::Function(id), module.functions.get_span(handle)));
+        }
+        spans.extend(of(&function.local_variables, |handle| Node::Local(id, handle)));
+        spans.extend(of(&function.expressions, |handle| id.expression(handle)).rev());
+        walk::statements(&function.body, &mut |index, statement, span| {
+            spans.extend((!matches!(statement, Statement::Emit(_))).then_some((id.statement(index), span)));
+        });
+    }
+    spans
 }

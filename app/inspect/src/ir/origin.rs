@@ -70,16 +70,10 @@ pub(super) fn unused_nodes(ir: &Ir) -> Vec<bool> {
     let mut module = tagged_copy(ir);
     naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
 
-    let types = module.types.iter().map(|(handle, _)| module.types.get_span(handle));
-    let constants = module.constants.iter().map(|(handle, _)| module.constants.get_span(handle));
-    let overrides = module.overrides.iter().map(|(handle, _)| module.overrides.get_span(handle));
-    let globals = module.global_variables.iter().map(|(handle, _)| module.global_variables.get_span(handle));
-    let functions = module.functions.iter().map(|(handle, _)| module.functions.get_span(handle));
-
     let nodes = ir.numbering.nodes();
     let mut unused: Vec<_> =
         nodes.iter().map(|node| !matches!(node, Node::Function(FunctionId::Entry(_)))).collect();
-    for kept in types.chain(constants).chain(overrides).chain(globals).chain(functions) {
+    for (_, kept) in super::spans(&module) {
         if let Some(node) = node(ir, kept) {
             unused[ir.numbering.index(node)] = false;
         }

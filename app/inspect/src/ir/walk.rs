@@ -206,10 +206,20 @@ pub fn rewrite_statements(block: &mut Block, replace: &mut impl FnMut(S, Span, &
     }
 }
 
-/// The variable, argument or value that a chain of accesses starts from.
-pub fn access_root(expressions: &naga::Arena<E>, mut handle: Expr) -> Expr {
-    while let E::Access { base, .. } | E::AccessIndex { base, .. } = expressions[handle] {
-        handle = base;
+/// What an expression takes a member or an element of, if it does.
+pub fn access_base(expression: &E) -> Option<Expr> {
+    match *expression {
+        E::Access { base, .. } | E::AccessIndex { base, .. } => Some(base),
+        _ => None,
     }
-    handle
+}
+
+/// An expression, what it is a part of, and so on.
+pub fn access_chain(expressions: &naga::Arena<E>, handle: Expr) -> impl Iterator<Item = Expr> {
+    std::iter::successors(Some(handle), |&part| access_base(&expressions[part]))
+}
+
+/// The variable, argument or value that a chain of accesses starts from.
+pub fn access_root(expressions: &naga::Arena<E>, handle: Expr) -> Expr {
+    access_chain(expressions, handle).last().unwrap_or(handle)
 }

@@ -116,11 +116,7 @@ impl Linker<'_> {
 
     /// The name that a pointer starts from, and how many accessors follow it.
     fn spelling(&self, id: FunctionId, function: &Function, pointer: Expr) -> Option<(String, usize)> {
-        let base = |&handle: &Expr| match function.expressions[handle] {
-            Expression::Access { base, .. } | Expression::AccessIndex { base, .. } => Some(base),
-            _ => None,
-        };
-        let chain: Vec<_> = std::iter::successors(Some(pointer), base).collect();
+        let chain: Vec<_> = walk::access_chain(&function.expressions, pointer).collect();
         let module = &self.ir.module;
         let name = match function.expressions[chain[chain.len() - 1]] {
             Expression::LocalVariable(local) => self.ir.names().node(Node::Local(id, local)),

@@ -2,7 +2,7 @@
 
 use naga::Expression;
 
-use crate::ir::{ExprId, Node};
+use crate::ir::{ExprId, Node, walk};
 use crate::{Inspection, TextRange};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -50,7 +50,7 @@ impl Selection {
         let instruction = instructions.last().copied();
         if let Some(pointer @ Node::Expression(id)) = loaded_pointer(inspection, node)
             && let Ok(ir) = &inspection.ir
-            && matches!(id.get(&ir.module), Expression::Access { .. } | Expression::AccessIndex { .. })
+            && walk::access_base(id.get(&ir.module)).is_some()
         {
             instructions.extend(inspection.instructions(pointer));
             instructions.sort_unstable();

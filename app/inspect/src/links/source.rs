@@ -3,7 +3,7 @@
 use naga::Module;
 
 use crate::TextRange;
-use crate::ir::{self, Node, Numbering, walk};
+use crate::ir::{self, Node, Numbering};
 use crate::text::Mapping;
 
 #[derive(Default)]
@@ -30,22 +30,10 @@ impl SourceLinks {
     /// For a front end whose own spans are all that there is.
     pub(crate) fn from_spans(module: &Module) -> Self {
         let mut links = SourceLinksBuilder::new(module);
-        let mut place =
-            |node, span| TextRange::from_span(span).into_iter().for_each(|range| links.place(node, range));
-        module
-            .global_variables
-            .iter()
-            .for_each(|(handle, _)| place(Node::Global(handle), module.global_variables.get_span(handle)));
-        for (id, function) in ir::functions(module) {
-            function
-                .expressions
-                .iter()
-                .for_each(|(handle, _)| place(id.expression(handle), function.expressions.get_span(handle)));
-            walk::statements(&function.body, &mut |index, statement, span| {
-                if !matches!(statement, naga::Statement::Emit(_)) {
-                    place(id.statement(index), span);
-                }
-            });
+        // A declaration's span is all its text, which would take every click in it.
+        let is_linked = |node| matches!(node, Node::Global(_) | Node::Expression(_) | Node::Statement(_));
+        for (node, span) in ir::spans(module).into_iter().rev().filter(|&(node, _)| is_linked(node)) {
+            TextRange::from_span(span).inspect(|&range| links.place(node, range));
         }
         links.finish()
     }

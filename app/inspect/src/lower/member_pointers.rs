@@ -72,7 +72,7 @@ fn temporary(
 }
 
 fn is_access(function: &Function, handle: Expr) -> bool {
-    matches!(function.expressions[handle], Expression::Access { .. } | Expression::AccessIndex { .. })
+    walk::access_base(&function.expressions[handle]).is_some()
 }
 
 fn passes_a_member(module: &Module, info: &ModuleInfo, id: FunctionId, function: &Function) -> bool {

@@ -56,6 +56,11 @@ impl Instruction<'_> {
     }
 }
 
+pub(super) fn encode(op: Op, operands: &[u32], words: &mut Vec<u32>) {
+    words.push((operands.len() as u32 + 1) << 16 | op as u32);
+    words.extend(operands);
+}
+
 /// A string operand, and how many words it takes.
 pub(super) fn string(words: &[u32]) -> (String, usize) {
     let bytes: Vec<u8> =
@@ -110,6 +115,11 @@ impl Binary {
     pub(super) fn get(&self, index: usize) -> Instruction<'_> {
         let words = self.instruction_words(index);
         Instruction { opcode: words[0] as u16, operands: &words[1..] }
+    }
+
+    /// Up to the first function.
+    pub(super) fn module_scope(&self) -> impl Iterator<Item = Instruction<'_>> {
+        self.iter().take_while(|instruction| !instruction.is(Op::Function))
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = Instruction<'_>> {

@@ -23,7 +23,7 @@ impl<'a> Declarations<'a> {
             structs_by_name: FxHashMap::default(),
             names: FxHashMap::default(),
         };
-        for instruction in binary.iter().take_while(|instruction| !instruction.is(Op::Function)) {
+        for instruction in binary.module_scope() {
             let Some(op) = instruction.op() else { continue };
             if op == Op::Name {
                 found.names.insert(instruction.operand(0), instruction.string(1));

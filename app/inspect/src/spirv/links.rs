@@ -1,10 +1,10 @@
 //! Which instructions belong to which node.
 
-use naga::{Span, Statement};
+use naga::Span;
 
 use super::binary::Binary;
 use super::normalise::Origins;
-use crate::ir::{self, FunctionId, Ir, Node, walk};
+use crate::ir::{self, Ir, Node};
 
 /// An instruction has one owner, but may serve many nodes: a constant is written once for all its uses.
 pub struct InstructionLinks {
@@ -49,42 +49,12 @@ impl InstructionLinks {
 
 /// For a module that naga read: its spans are byte offsets into the normalised `binary`.
 pub(super) fn from_byte_spans(binary: &Binary, origins: &Origins, ir: &Ir) -> InstructionLinks {
-    let module = &ir.module;
-    // The first node to name an instruction owns it: declarations, then outer expressions, then statements.
-    let mut shared = Vec::new();
-    let mut link = |node, span: Span| {
-        let read = span.to_range().and_then(|bytes| {
-            origins.partition_point(|&(start, _)| start as usize <= bytes.start).checked_sub(1)
-        });
-        shared.extend(read.and_then(|read| origins[read].1).map(|index| (node, index)));
+    let instruction = |(node, span): (Node, Span)| {
+        let start = span.to_range()?.start;
+        let read = origins.partition_point(|&(other, _)| other as usize <= start).checked_sub(1)?;
+        Some((node, origins[read].1?))
     };
-    module.types.iter().for_each(|(handle, _)| link(Node::Type(handle), module.types.get_span(handle)));
-    module
-        .constants
-        .iter()
-        .for_each(|(handle, _)| link(Node::Constant(handle), module.constants.get_span(handle)));
-    module
-        .overrides
-        .iter()
-        .for_each(|(handle, _)| link(Node::Override(handle), module.overrides.get_span(handle)));
-    for (handle, _) in module.global_variables.iter() {
-        link(Node::Global(handle), module.global_variables.get_span(handle));
-    }
-    for (id, function) in ir::functions(module) {
-        if let FunctionId::Regular(handle) = id {
-            link(Node::Function(id), module.functions.get_span(handle));
-        }
-        for (handle, _) in function.local_variables.iter() {
-            link(Node::Local(id, handle), function.local_variables.get_span(handle));
-        }
-        for (handle, _) in function.expressions.iter().rev() {
-            link(id.expression(handle), function.expressions.get_span(handle));
-        }
-        walk::statements(&function.body, &mut |index, statement, span| {
-            if !matches!(statement, Statement::Emit(_)) {
-                link(id.statement(index), span);
-            }
-        });
-    }
+    // The first node to name an instruction owns it.
+    let shared: Vec<_> = ir::spans(&ir.module).into_iter().filter_map(instruction).collect();
     InstructionLinks::new(ir, vec![None; binary.len()], &shared)
 }

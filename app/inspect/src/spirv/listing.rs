@@ -7,9 +7,9 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::binary::Binary;
-use super::debug_info;
 use super::friendly_names::friendly_names;
 use super::grammar;
+use super::lines;
 use super::links::{self, InstructionLinks};
 use super::normalise::Origins;
 use super::operands::{Decoder, Operand};
@@ -108,7 +108,7 @@ impl Listing {
 
     /// After spirv-opt's performance passes. An instruction keeps the links of the one that it came from.
     pub(crate) fn optimized(&self, ir: Option<&Ir>) -> Result<Self, Diagnostic> {
-        let (binary, origins) = debug_info::process(&self.decoder.binary, Recipe::Optimize)?;
+        let (binary, origins) = lines::process(&self.decoder.binary, Recipe::Optimize)?;
         let mut optimized = Self::new(binary, Origin::Given { bytes: None, origins: Vec::new() });
         optimized.places = origins.iter().map(|origin| self.place((*origin)? as usize)).collect();
         optimized.links = ir.map(|ir| self.links(ir).through(ir, &origins).into()).unwrap_or_default();

@@ -8,6 +8,7 @@ mod fingerprints;
 mod float_text;
 mod friendly_names;
 mod grammar;
+mod lines;
 mod links;
 mod listing;
 mod normalise;

@@ -7,8 +7,8 @@ use rspirv::spirv::Op;
 
 use super::binary::{Binary, Malformed};
 use super::listing::Origin;
-use super::{Listing, debug_info, normalise};
-use crate::inspection::Parts;
+use super::{Listing, debug_info, lines, normalise};
+use crate::front_end::Parts;
 use crate::text::{Kind, Lexer, Syntax};
 use crate::{Code, Diagnostic, Home, Location, Options, Source, TextRange, helper, links};
 
@@ -33,7 +33,7 @@ pub(crate) fn from_assembly(
     parts: &mut Parts,
 ) -> Result<(), Diagnostic> {
     let words = helper::assemble(source.text())?.map_err(|complaint| {
-        let tokens = Lexer::new(source.text(), Syntax::Assembly).code().map(|token| token.range);
+        let tokens = Lexer::new(source.text(), Syntax::Assembly).ranges();
         let token = tokens.take_while(|token| token.start as usize <= complaint.index).last();
         Diagnostic::error(Code::Syntax, complaint.message).at(token.map(|token| Location::new(source, token)))
     })?;
@@ -65,7 +65,7 @@ pub(crate) fn from_glslang(
 ) -> Result<(), Diagnostic> {
     let (debug, _) = Binary::from_words(words);
     let file = debug.iter().find(|instruction| instruction.is(Op::Source)).map(|source| source.operand(2));
-    let (binary, lines) = debug_info::without_lines(&debug, file);
+    let (binary, lines) = lines::without_lines(&debug, file);
     let mut listing = Listing::new(binary, Origin::Given { bytes: None, origins: Vec::new() });
     listing.places = lines.into_iter().map(|line| place_of_line(line?)).collect();
     read_ir(listing, false, options, parts)

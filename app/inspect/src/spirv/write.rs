@@ -104,10 +104,7 @@ impl Tagger<'_> {
     }
 
     fn access_among(&self, operand: walk::Expr, found: &mut Option<Node>) {
-        if matches!(
-            self.function.expressions[operand],
-            Expression::Access { .. } | Expression::AccessIndex { .. }
-        ) {
+        if walk::access_base(&self.function.expressions[operand]).is_some() {
             *found = found.or(self.node_of(operand));
         }
     }

@@ -109,8 +109,7 @@ impl Linker<'_> {
         }
 
         let mut variables = FxHashMap::default();
-        for instruction in self.decoder.binary.iter().take_while(|instruction| !instruction.is(Op::Function))
-        {
+        for instruction in self.decoder.binary.module_scope() {
             if instruction.is(Op::Variable)
                 && let Some(name) = self.declarations.names.get(&instruction.operand(1))
             {
@@ -227,14 +226,10 @@ impl Linker<'_> {
             }
         }
         for (id, function) in ir::functions(&self.ir.module) {
-            let base = |&handle: &walk::Expr| match function.expressions[handle] {
-                Expression::Access { base, .. } | Expression::AccessIndex { base, .. } => Some(base),
-                _ => None,
-            };
+            let is_access = |&inner: &walk::Expr| walk::access_base(&function.expressions[inner]).is_some();
             for (handle, _) in function.expressions.iter() {
                 let Some(chain) = chains.get(&id.expression(handle)) else { continue };
-                for inner in std::iter::successors(base(&handle), base).filter(|inner| base(inner).is_some())
-                {
+                for inner in walk::access_chain(&function.expressions, handle).skip(1).filter(is_access) {
                     self.shared.extend(chain.iter().map(|&index| (id.expression(inner), index)));
                 }
             }

@@ -38,6 +38,17 @@ impl<'a> Lexer<'a> {
         Self { text, syntax, offset: 0 }
     }
 
+    /// The text of each token, without comments.
+    pub(crate) fn words(self) -> impl Iterator<Item = &'a str> {
+        let text = self.text;
+        self.ranges().map(|range| &text[range.bytes()])
+    }
+
+    /// The place of each token, without comments.
+    pub(crate) fn ranges(self) -> impl Iterator<Item = TextRange> {
+        self.code().map(|token| token.range)
+    }
+
     /// Without comments.
     pub(crate) fn code(self) -> impl Iterator<Item = Lexeme> {
         self.filter(|token| token.kind != Kind::Comment)

@@ -26,7 +26,7 @@ struct Surroundings<'a> {
 
 impl<'a> Surroundings<'a> {
     fn new(text: &'a str, offset: u32) -> Self {
-        let mut tokens: Vec<_> = Lexer::new(text, Syntax::Wgsl).code().map(|token| token.range).collect();
+        let mut tokens: Vec<_> = Lexer::new(text, Syntax::Wgsl).ranges().collect();
         let after = tokens.split_off(tokens.partition_point(|token| token.start < offset));
         let word = |token: &TextRange| &text[token.bytes()];
         Self { before: tokens.iter().rev().map(word).collect(), after: after.iter().map(word).collect() }

@@ -53,7 +53,7 @@ fn parse_error(source: &Arc<Source>, error: &ParseError) -> Diagnostic {
     let notes: Vec<_> = error.notes().collect();
     let says = |words: &str| error.message().contains(words) || notes.iter().any(|note| note.contains(words));
     let mut diagnostic = if says("recursion limit") || says("nesting limit") {
-        Diagnostic::error(Code::Limit, "this is nested more deeply than naga's parser allows")
+        Diagnostic::limit("this is nested more deeply than naga's parser allows")
     } else if ["not yet supported", "not yet implemented", "in the current environment"].into_iter().any(says)
     {
         Diagnostic::warning(Code::Unsupported, format!("naga's WGSL front end: {}", error.message()))

@@ -21,7 +21,7 @@ mod texel_buffers;
 use naga::front::spv;
 
 use super::binary::Binary;
-use super::debug_info;
+use super::lines;
 use crate::helper::Recipe;
 use crate::ir::{self, Ir};
 use crate::{Code, Diagnostic, guard};
@@ -38,7 +38,7 @@ pub(super) fn to_ir(binary: &Binary) -> Result<(Ir, Origins), Diagnostic> {
             return Err(failure);
         }
         // Legalising inlines everything, so it is only for modules that naga refuses as they are.
-        let Ok((legal, origins)) = debug_info::process(binary, Recipe::Legalise) else { return Err(failure) };
+        let Ok((legal, origins)) = lines::process(binary, Recipe::Legalise) else { return Err(failure) };
         read(&legal, |index| origins[index])
     })
 }

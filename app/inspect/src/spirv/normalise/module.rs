@@ -331,8 +331,7 @@ impl Module {
         {
             origins.push(((words.len() - uncounted) as u32 * 4, instruction.origin));
             uncounted += instruction.words_that_naga_skips();
-            words.push((instruction.operands.len() as u32 + 1) << 16 | instruction.op as u32);
-            words.extend(&instruction.operands);
+            binary::encode(instruction.op, &instruction.operands, &mut words);
         }
         (words, origins)
     }

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde_json::Value;
 use shaderscope_gpu::scene::{Blend, Compare, Cull, MeshChoice, Topology};
 use shaderscope_gpu::{Colour, Convention, Scene, Solid, Source};
 use shaderscope_inspect::Choice;
+
+use super::values::{choice, json, padded, pair, source};
 
 #[derive(Args)]
 #[command(next_help_heading = "Inputs and pipeline")]
@@ -97,42 +98,4 @@ impl SceneOptions {
         key == "mesh" && self.mesh.is_some()
             || files.chain(values).chain(self.feed.iter().map(|(_, input)| input)).any(|given| given == key)
     }
-}
-
-pub(crate) fn choice<T: Choice + Send + Sync>() -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(T::ALL.iter().map(|choice| choice.name()))
-        .try_map(|name| T::from_name(&name).ok_or("no such value"))
-}
-
-pub(crate) fn pair<T>(
-    value: fn(&str) -> Result<T, String>,
-) -> impl Fn(&str) -> Result<(String, T), String> + Clone {
-    move |text| {
-        let (name, rest) = text.split_once('=').ok_or("expected a name, `=` and a value")?;
-        Ok((name.trim().to_owned(), value(rest)?))
-    }
-}
-
-fn json(text: &str) -> Result<Value, String> {
-    match text {
-        "NaN" | "inf" | "-inf" => Ok(text.into()),
-        _ => serde_json::from_str(text).map_err(|error| format!("the value is not JSON: {error}")),
-    }
-}
-
-fn source(name: &str) -> Result<Source, String> {
-    let names = || Source::ALL.iter().map(|source| source.name()).collect::<Vec<_>>().join(", ");
-    Source::from_name(name).ok_or_else(|| format!("the sources are: {}", names()))
-}
-
-pub(crate) fn numbers<const COUNT: usize>(text: &str) -> Result<[u32; COUNT], String> {
-    let parsed: Option<Vec<u32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
-    parsed
-        .and_then(|numbers| numbers.try_into().ok())
-        .ok_or_else(|| format!("expected {COUNT} whole numbers with commas between them"))
-}
-
-/// Numbers that are left off the end are `REST`.
-pub(crate) fn padded<const COUNT: usize, const REST: u32>(text: &str) -> Result<[u32; COUNT], String> {
-    numbers(&format!("{text}{}", format!(",{REST}").repeat(COUNT.saturating_sub(text.split(',').count()))))
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use indicatif::{ProgressBar, ProgressStyle};
 use shaderscope_inspect::{Diagnostic, Severity};
 
-use crate::output;
+use super::inert;
 
 pub(crate) struct Progress {
     bar: ProgressBar,
@@ -22,7 +22,7 @@ impl Progress {
     }
 
     pub(crate) fn start(&self, file: &Path) {
-        self.bar.set_message(output::inert(&file.to_string_lossy()).replace('\n', "?"));
+        self.bar.set_message(inert(&file.to_string_lossy()).replace('\n', "?"));
     }
 
     /// Takes the bar away while `print` runs.

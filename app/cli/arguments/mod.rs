@@ -1,15 +1,21 @@
 //! The command line. Scripts depend on these names: add to them, and rename nothing.
 
+mod help;
+mod input;
+mod scene;
+mod values;
+
 use std::path::{Path, PathBuf};
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
-use shaderscope_gpu::{Hit, Pin, Scene, Work};
+use shaderscope_gpu::{Hit, Pin, Work};
+use shaderscope_inspect::Target;
 use shaderscope_inspect::memory::HostLanguage;
-use shaderscope_inspect::{Disk, GlslCompiler, Language, Options, Stage, Target};
 
 use crate::commands::probe::Place;
-use crate::help;
-use crate::scene_options::{SceneOptions, choice, numbers, padded, pair};
+pub(crate) use input::Input;
+use scene::SceneOptions;
+use values::{choice, hit, numbers, padded, size};
 
 #[derive(Parser)]
 #[command(version, about, args_conflicts_with_subcommands = true, after_help = help::GENERAL)]
@@ -77,6 +83,21 @@ pub(crate) enum Command {
     },
 }
 
+impl Command {
+    pub(crate) fn prints_json(&self) -> bool {
+        match self {
+            Self::Check(Check { json, .. })
+            | Self::Ir(Ir { json, .. })
+            | Self::Spirv(Spirv { json, .. })
+            | Self::Analyze(Analyze { json, .. })
+            | Self::Diff(Diff { json, .. }) => *json,
+            Self::Run(run) => run.json,
+            Self::Probe(probe) => probe.run.json,
+            Self::Ast(_) | Self::Translate(_) | Self::Completions { .. } | Self::DesktopEntry { .. } => false,
+        }
+    }
+}
+
 /// For a path that does not exist. Whatever is no command is taken for one, so it may be a slip.
 pub(crate) fn explain_absent(path: &Path) -> String {
     let (word, program) = (path.to_string_lossy(), Arguments::command());
@@ -87,66 +108,6 @@ pub(crate) fn explain_absent(path: &Path) -> String {
     let near = names.find(|name| strsim::normalized_damerau_levenshtein(name, &word) > 0.65);
     let advice = near.map(|name| format!(". Did you mean `{name}`?")).unwrap_or_default();
     format!("cannot read {word}: there is no such file or folder{advice}")
-}
-
-/// How to read a shader.
-#[derive(Args)]
-#[command(next_help_heading = "Reading the shader")]
-pub(crate) struct Input {
-    /// Define a name. The value false leaves it undefined
-    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
-    defines: Vec<String>,
-    /// Look for includes and imports here too
-    #[arg(short = 'I', value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
-    include: Vec<PathBuf>,
-    /// The file's language. Otherwise told from its name and content
-    #[arg(long, value_parser = choice::<Language>())]
-    language: Option<Language>,
-    /// The stage, for GLSL and HLSL. Otherwise told from the file's name and content
-    #[arg(long, value_parser = choice::<Stage>())]
-    stage: Option<Stage>,
-    /// An entry point. Repeat it for a pair, or for several compute shaders in order
-    #[arg(long = "entry", value_name = "NAME")]
-    entries: Vec<String>,
-    /// The front end for GLSL [default: glslang]
-    #[arg(long, value_parser = choice::<GlslCompiler>())]
-    compiler: Option<GlslCompiler>,
-    /// Put this file before the shader, as its application would
-    #[arg(long, value_name = "FILE")]
-    prepend: Vec<PathBuf>,
-    /// Fill in a placeholder, as its application would
-    #[arg(long, value_name = "TEXT=VALUE", allow_hyphen_values = true, value_parser = pair(|value| Ok(value.to_owned())))]
-    replace: Vec<(String, String)>,
-    /// Saved inputs and options [default: FILE.scene.toml beside the shader]
-    #[arg(long, value_name = "FILE")]
-    pub(crate) scene: Option<PathBuf>,
-}
-
-impl Input {
-    pub(crate) fn options(&self) -> Options {
-        let define = |text: &String| {
-            text.split_once('=')
-                .map_or((text.clone(), String::new()), |(name, value)| (name.to_owned(), value.to_owned()))
-        };
-        Options {
-            language: self.language,
-            stage: self.stage,
-            compiler: self.compiler,
-            optimize: false,
-            include: self.include.clone(),
-            prepend: self.prepend.clone(),
-            defines: self.defines.iter().map(define).collect(),
-            replace: self.replace.iter().cloned().collect(),
-            entries: self.entries.clone(),
-            listing_only: false,
-        }
-    }
-
-    /// With the options of the shader's scene under them.
-    pub(crate) fn options_for(&self, shader: &Path) -> Options {
-        let scene = self.scene.clone().unwrap_or_else(|| Scene::path_beside(shader));
-        shaderscope_live::options_for(&scene, &self.options(), &Disk)
-    }
 }
 
 #[derive(Args)]
@@ -334,14 +295,4 @@ impl Probe {
             .or(self.vertex.map(Pin::Vertex))
             .or(self.invocation.map(Pin::Invocation))
     }
-}
-
-fn hit(text: &str) -> Result<Hit, &'static str> {
-    let nth = || Some(Hit::Nth(text.parse::<u32>().ok()?.checked_sub(1)?));
-    if text == "last" { Ok(Hit::Last) } else { nth().ok_or("expected `last`, or a number from 1") }
-}
-
-fn size(text: &str) -> Result<[u32; 2], &'static str> {
-    let sides = numbers(&text.replace(['x', 'X'], ",")).ok();
-    sides.filter(|sides| !sides.contains(&0)).ok_or("expected a width and a height, such as 640x480")
 }

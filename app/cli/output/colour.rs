@@ -7,7 +7,7 @@ use anstream::{AutoStream, ColorChoice};
 use clap::builder::styling::{AnsiColor, Style};
 use shaderscope_inspect::{Role, Row};
 
-use crate::output;
+use super::inert;
 
 /// This heeds `NO_COLOR` and `CLICOLOR_FORCE` too.
 pub(crate) fn is_on() -> bool {
@@ -31,11 +31,11 @@ fn style(role: Role) -> Style {
 
 pub(crate) fn write_row(out: &mut impl Write, row: &Row) -> io::Result<()> {
     if !is_on() {
-        return writeln!(out, "{}", output::inert(&row.text));
+        return writeln!(out, "{}", inert(&row.text));
     }
     for token in &row.tokens {
         let style = style(token.role);
-        write!(out, "{style}{}{style:#}", output::inert(&row.text[token.bytes.clone()]))?;
+        write!(out, "{style}{}{style:#}", inert(&row.text[token.bytes.clone()]))?;
     }
     writeln!(out)
 }
@@ -43,5 +43,5 @@ pub(crate) fn write_row(out: &mut impl Write, row: &Row) -> io::Result<()> {
 /// In one colour, whatever its tokens are.
 pub(crate) fn write_line(out: &mut impl Write, text: &str, style: Style) -> io::Result<()> {
     let style = if is_on() { style } else { Style::new() };
-    writeln!(out, "{style}{}{style:#}", output::inert(text))
+    writeln!(out, "{style}{}{style:#}", inert(text))
 }

@@ -1,6 +1,6 @@
 //! What `--help` says after the options. A test runs these examples.
 
-pub(crate) const GENERAL: &str = "\
+pub(super) const GENERAL: &str = "\
 Examples:
   shaderscope water.wgsl                 open the window, which follows every save
   shaderscope check shaders              diagnostics for a folder
@@ -12,51 +12,51 @@ Exit status:
   1  the shader has an error, or the result cannot be had from it
   2  a wrong call, an unreadable file, no adapter or no display";
 
-pub(crate) const CHECK: &str = "\
+pub(super) const CHECK: &str = "\
 Examples:
   shaderscope check shaders --watch
   shaderscope check fog.frag -D DENSE -I shaders --json";
 
-pub(crate) const IR: &str = "\
+pub(super) const IR: &str = "\
 Example:
   shaderscope ir water.wgsl --compact";
 
-pub(crate) const AST: &str = "\
+pub(super) const AST: &str = "\
 Example:
   shaderscope ast fog.frag";
 
-pub(crate) const SPIRV: &str = "\
+pub(super) const SPIRV: &str = "\
 Examples:
   shaderscope spirv water.wgsl
   shaderscope spirv fog.frag --optimize -o fog.spv";
 
-pub(crate) const ANALYZE: &str = "\
+pub(super) const ANALYZE: &str = "\
 Examples:
   shaderscope analyze water.wgsl --only memory,interface
   shaderscope analyze water.wgsl --structs rust";
 
-pub(crate) const TRANSLATE: &str = "\
+pub(super) const TRANSLATE: &str = "\
 Example:
   shaderscope translate fog.frag --to wgsl";
 
-pub(crate) const DIFF: &str = "\
+pub(super) const DIFF: &str = "\
 Example:
   shaderscope diff old/water.wgsl water.wgsl";
 
-pub(crate) const RUN: &str = "\
+pub(super) const RUN: &str = "\
 Examples:
   shaderscope run water.wgsl --time 2.5 --size 640x360 -o out.png
   shaderscope run fog.frag --set density=0.2 --pixel 10,20
   shaderscope run blur.wgsl --texture source=photo.png -o out.png";
 
-pub(crate) const PROBE: &str = "\
+pub(super) const PROBE: &str = "\
 Examples:
   shaderscope probe water.wgsl                         any NaN or bad index in the frame
   shaderscope probe water.wgsl --pixel 100,300         every value at one pixel
   shaderscope probe fog.frag --at 13:30 -o fog.png     one expression over the frame
   shaderscope probe prefix-sum.wgsl --invocation 5 --trace";
 
-pub(crate) const COMPLETIONS: &str = "\
+pub(super) const COMPLETIONS: &str = "\
 Put one of these lines in your shell's start-up file:
   bash        source <(shaderscope completions bash)
   zsh         source <(shaderscope completions zsh)

@@ -1,0 +1,77 @@
+//! The names of GLSL before version 140, defined in terms of version 450.
+
+use super::glsl::Glsl;
+use crate::Stage;
+
+const RENAMED_FUNCTIONS: [(&str, &str); 6] = [
+    ("texture", "texture1D texture2D texture3D textureCube texture2DRect texture2DArray"),
+    ("textureLod", "texture1DLod texture2DLod texture3DLod textureCubeLod texture2DLodEXT textureCubeLodEXT"),
+    ("textureProj", "texture2DProj texture3DProj"),
+    ("textureProjLod", "texture2DProjLod texture2DProjLodEXT"),
+    ("textureGrad", "texture2DGradEXT texture2DGradARB textureCubeGradEXT"),
+    ("sampler2D", "sampler2DRect"),
+];
+
+/// Ordinary names in the old versions, and reserved in 4.50 or by Vulkan.
+const NEWER_KEYWORDS: [&str; 17] = [
+    "buffer",
+    "shared",
+    "sample",
+    "patch",
+    "precise",
+    "sampler",
+    "coherent",
+    "restrict",
+    "readonly",
+    "writeonly",
+    "subroutine",
+    "filter",
+    "active",
+    "common",
+    "partition",
+    "resource",
+    "noperspective",
+];
+
+impl Glsl {
+    pub(super) fn old_names(&self) -> String {
+        let uses = |word: &str| self.words.contains(word);
+        let mut defines = vec![
+            ("attribute", "in".to_owned()),
+            ("varying", if self.stage == Stage::Vertex { "out" } else { "in" }.to_owned()),
+        ];
+        defines.extend(
+            RENAMED_FUNCTIONS
+                .iter()
+                .flat_map(|(new, old)| old.split(' ').map(|old| (old, (*new).to_owned())))
+                .filter(|(old, _)| self.called.contains(*old) || old.starts_with("sampler")),
+        );
+        // Only a file without these features of the newer versions can mean them as names.
+        if !uses("layout") || self.toy.is_some() {
+            defines.extend(NEWER_KEYWORDS.map(|word| (word, format!("{word}_"))));
+            defines.extend(
+                (uses("texture") && !self.called.contains("texture"))
+                    .then(|| ("texture", "texture_".to_owned())),
+            );
+        }
+        // A name that another definition expands to would be renamed again, so those go through a function-like macro.
+        let shadows_texture = defines.iter().any(|(name, _)| *name == "texture");
+        defines.retain(|(name, _)| uses(name) && !(shadows_texture && *name == "texture"));
+        let mut text = String::new();
+        for (name, value) in &defines {
+            let value = if shadows_texture && value == "texture" { "sample_texture" } else { value };
+            text += &format!("#define {name} {value}\n");
+        }
+        if shadows_texture {
+            text += "vec4 sample_texture(sampler2D s, vec2 at) { return texture(s, at); }\n";
+            text += "vec4 sample_texture(samplerCube s, vec3 at) { return texture(s, at); }\n";
+        }
+        for (name, length) in [("FragColor", ""), ("FragData", "[4]")] {
+            if uses(&format!("gl_{name}")) && self.stage == Stage::Fragment {
+                text +=
+                    &format!("#define gl_{name} {name}_\nlayout(location = 0) out vec4 {name}_{length};\n");
+            }
+        }
+        text
+    }
+}
