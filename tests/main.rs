@@ -24,6 +24,7 @@ mod memory;
 mod preview;
 mod probe;
 mod probe_programs;
+mod probe_window;
 mod real_window;
 mod round_trip;
 mod saved_forms;

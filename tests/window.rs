@@ -138,7 +138,7 @@ impl Window {
         self.0.hover_at(middle);
     }
 
-    fn type_into(&mut self, role: egui::Role, label: &str, text: &str) {
+    pub(crate) fn type_into(&mut self, role: egui::Role, label: &str, text: &str) {
         self.until(label, |window| window.0.query_by_role_and_label(role, label).is_some());
         self.0.get_by_role_and_label(role, label).click();
         self.0.run_steps(3);

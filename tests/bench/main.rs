@@ -7,6 +7,7 @@ mod growth;
 mod inputs;
 mod measure;
 mod peers;
+mod probe;
 mod reload;
 mod screen;
 mod window;
@@ -25,6 +26,7 @@ type Group = (&'static str, fn(&Bench));
 const GROUPS: &[Group] = &[
     ("reload", reload::rows),
     ("window", window::rows),
+    ("probe", probe::rows),
     ("peers", peers::rows),
     ("growth", growth::rows),
     ("frames", frames::rows),

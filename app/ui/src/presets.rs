@@ -56,8 +56,8 @@ const WIDE_PREVIEW: Part = Across(&[
     (Tabs(&[FORMS]), 0.55),
 ]);
 const WIDE_DEBUGGING: Part = Across(&[
-    (Down(&[(CODE, 1.4), (Tabs(&[TABLES]), 0.6)]), 1.3),
-    (Down(&[(Tabs(&[RESULTS]), 1.0), (Tabs(&[FORMS]), 1.0)]), 0.7),
+    (Down(&[(CODE, 1.4), (Tabs(&[TABLES]), 0.6)]), 1.4),
+    (Down(&[(Tabs(&[RESULTS]), 1.0), (Tabs(&[FORMS]), 1.0)]), 0.6),
 ]);
 const NARROW: Part = Down(&[
     (Across(&[(Tabs(&[RESULTS]), 1.1), (Tabs(&[FORMS]), 0.9)]), 1.0),

@@ -77,7 +77,12 @@ impl Lines {
                     }
                     _ => None,
                 };
-                add(id.statement(index), true, result);
+                // Another compiler's branches and returns may have no place, though their values have.
+                let placed = result
+                    .as_ref()
+                    .map(|&(_, value)| value)
+                    .filter(|_| shader.range(id.statement(index)).is_none());
+                add(placed.unwrap_or(id.statement(index)), placed.is_none(), result);
             });
         }
         for line in lines.values_mut() {

@@ -178,6 +178,7 @@ impl App {
             && let Some(shader) = &document.shown
         {
             document.select(Selection::of_node(shader, node), None);
+            self.follow_selection();
         }
     }
 

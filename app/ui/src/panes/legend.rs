@@ -183,12 +183,12 @@ fn range(ui: &mut Ui, view: &mut View, map: &Map) {
 fn hit_choice(ui: &mut Ui, view: &mut View, most: u32) {
     let before = view.playback.probing.hit;
     let mut hit = before;
-    ui.weak("Time");
+    ui.weak("Hit");
     ui.selectable_value(&mut hit, Hit::Nth(0), "first");
     ui.selectable_value(&mut hit, Hit::Last, "last");
     let mut number = if let Hit::Nth(index) = hit { index + 1 } else { most };
     let field = ui.add(DragValue::new(&mut number).range(1..=u32::MAX).speed(0.2));
-    ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Which time"));
+    ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Which hit"));
     ui.weak(format!("of up to {most}"));
     let hit = if field.changed() { Hit::Nth(number.saturating_sub(1)) } else { hit };
     view.commands.extend((hit != before).then(|| Command::probe(move |probing| probing.hit = hit)));

@@ -109,7 +109,9 @@ impl TablePane {
         }
 
         view.offer_text(|| transcript(inspection.clone(), table, self.rows.clone()));
-        let selected = view.document.selection.node;
+        // A statement or a variable has no row, but the expression that gives it its value has.
+        let selected =
+            view.document.selection.node.filter(|&node| table.holds(node)).or(view.playback.probing.selected);
         let select = |node| Command::Select(Selection::of_node(inspection, node), Some(pane));
         if view.must_reveal(pane, &mut self.revealed) {
             self.cursor.put(self.rows.iter().position(|&node| Some(node) == selected));

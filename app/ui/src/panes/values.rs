@@ -133,7 +133,7 @@ impl ValuesPane {
                     ui.spacing_mut().button_padding.y = 0.0;
                     let button =
                         ui.selectable_label(view.playback.probing.hit == Hit::Nth(index as u32), number);
-                    chosen = chosen.or(button.on_hover_text("Draw this time").clicked().then_some(index));
+                    chosen = chosen.or(button.on_hover_text("Draw this hit").clicked().then_some(index));
                     readings.value(ui, &values[index], egui::TextWrapMode::Truncate);
                 });
             }
