@@ -21,6 +21,16 @@ const PROBED_ONE_IN: usize = 12;
 fn main() -> ExitCode {
     helper::use_program(env!("CARGO_BIN_EXE_shaderscope").into());
     let roots: Vec<_> = std::env::args_os().skip(1).map(PathBuf::from).collect();
+    if let [flag, path] = &roots[..]
+        && flag.as_os_str() == probed::ONE_FILE
+    {
+        let path = path.clone();
+        _ = guard::compiler_thread("probes")
+            .spawn(move || probed::probe_one(&path))
+            .expect("a thread starts")
+            .join();
+        return shaderscope_gpu::exit_code(0);
+    }
     let mut shaders = shaderscope_live::shaders_in(&roots, &Disk);
     // A driver that is stuck on one of glslang's tests keeps a core busy from then on, so those come last.
     shaders.sort_by_key(|path| Stage::from_path(path).is_some());
@@ -32,13 +42,13 @@ fn main() -> ExitCode {
         for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
             let work = || {
                 let mut runner = Runner::new(Gpu::open(None).expect("there is an adapter"));
-                runner.allow_probes();
+
                 for (index, path) in std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
                     .map_while(|index| Some((index, shaders.get(index)?)))
                 {
                     let trial = Trial { path, tally: &tally };
                     if only_probes || index % PROBED_ONE_IN == 0 {
-                        trial.probes(&mut runner);
+                        trial.probes();
                     }
                     match Language::from_path(path) {
                         _ if only_probes => {}

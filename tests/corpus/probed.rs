@@ -1,11 +1,14 @@
 //! Every probed entry point must validate, and give the picture and buffers of the plain one.
 
+use std::path::Path;
+use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use shaderscope_gpu::scene::Blend;
-use shaderscope_gpu::{BufferData, Drawn, Moment, Mouse, Picture, Runner, Scene};
+
+use shaderscope_gpu::{BufferData, Drawn, Gpu, Moment, Mouse, Picture, Runner, Scene};
 use shaderscope_inspect::naga::ShaderStage;
 use shaderscope_inspect::{Code, Diagnostic, Disk, InMemory, Options, inspect};
 
@@ -18,33 +21,67 @@ const MOMENT: Moment = Moment {
     mouse: Mouse { position: [0.5; 2], pressed_at: None, last_drag: None },
 };
 
+/// Has this program probe one file, since a driver may crash or hang on it.
+pub(crate) const ONE_FILE: &str = "--probe-one";
+
+const VALIDATES: &str = "entry points that run and can be probed";
+const AGREES: &str = "probed entry points that agree with the plain one";
+
+/// A line of the child's output.
+#[derive(Serialize, Deserialize)]
+enum Progress {
+    Probing,
+    Probed { validates: Verdict, agrees: Option<Verdict> },
+}
+
 impl Trial<'_> {
-    pub(crate) fn probes(&self, runner: &mut Runner) {
-        let shader = Arc::new(inspect(self.path, &Options::default(), &Disk).complete());
-        runner.wait_at_most(Duration::from_secs(15));
-        for entry in shader.ir.iter().flat_map(|ir| &ir.module.entry_points) {
-            let mut scene = Scene::default();
-            (scene.pipeline.entries, scene.pipeline.blend) = (vec![entry.name.clone()], Some(Blend::None));
-            let prepared =
-                runner.prepare(std::slice::from_ref(&shader), &scene, MOMENT, &InMemory::default());
-            let Ok(Some(frame)) = prepared.and_then(|()| runner.frame(MOMENT, &|| false)) else { continue };
-            // Where a loop was stopped depends on which invocation came first.
-            let is_stopped = frame.diagnostics.iter().any(|problem| problem.code == Code::LoopBudget);
-            let first_line = |cause: &Diagnostic| {
-                format!("{}: {}", entry.name, cause.message.lines().next().unwrap_or_default())
-            };
-            let (validates, agrees) = match difference(runner, frame.picture) {
-                Ok(None) => (Verdict::Pass, Some(Verdict::Pass)),
-                // A shader with a race differs from itself too.
-                Ok(Some(what)) => (Verdict::Pass, Some(Verdict::Miss(format!("{}: {what}", entry.name)))),
-                Err(cause) if cause.code == Code::Limit => (Verdict::Miss(first_line(&cause)), None),
-                Err(cause) => (Verdict::Broken(first_line(&cause)), None),
-            };
-            self.tally.record("entry points that run and can be probed", self.path, validates);
-            if let (Some(agrees), false) = (agrees, is_stopped) {
-                self.tally.record("probed entry points that agree with the plain one", self.path, agrees);
+    pub(crate) fn probes(&self) {
+        if inspect(self.path, &Options::default(), &Disk).ir.is_err() {
+            return;
+        }
+        let output =
+            Command::new(std::env::current_exe().unwrap()).arg(ONE_FILE).arg(self.path).output().unwrap();
+        let mut is_unfinished = false;
+        for progress in serde_json::Deserializer::from_slice(&output.stdout).into_iter().flatten() {
+            is_unfinished = matches!(progress, Progress::Probing);
+            if let Progress::Probed { validates, agrees } = progress {
+                self.tally.record(VALIDATES, self.path, validates);
+                agrees.into_iter().for_each(|agrees| self.tally.record(AGREES, self.path, agrees));
             }
         }
+        if is_unfinished {
+            let cause = format!(
+                "the driver crashed: {}, {}",
+                output.status,
+                String::from_utf8_lossy(&output.stderr).trim()
+            );
+            self.tally.record(VALIDATES, self.path, Verdict::Miss(cause));
+        }
+    }
+}
+
+pub(crate) fn probe_one(path: &Path) {
+    let report = |progress: Progress| println!("{}", serde_json::json!(progress));
+    let shader = Arc::new(inspect(path, &Options::default(), &Disk).complete());
+    let mut runner = Runner::new(Gpu::open(None).expect("there is an adapter"));
+    runner.allow_probes();
+    runner.wait_at_most(Duration::from_secs(20));
+    for entry in shader.ir.iter().flat_map(|ir| &ir.module.entry_points) {
+        let mut scene = Scene::default();
+        scene.pipeline.entries = vec![entry.name.clone()];
+        let prepared = runner.prepare(std::slice::from_ref(&shader), &scene, MOMENT, &InMemory::default());
+        let Ok(Some(frame)) = prepared.and_then(|()| runner.frame(MOMENT, &|| false)) else { continue };
+        report(Progress::Probing);
+        let say = |what: &str| format!("{}: {}", entry.name, what.lines().next().unwrap_or_default());
+        let (validates, agrees) = match difference(&runner, frame.picture) {
+            // A shader with a race differs from itself too, so a difference fails nothing.
+            Ok(found) => (Verdict::Pass, Some(found.map_or(Verdict::Pass, |what| Verdict::Miss(say(&what))))),
+            Err(cause) if cause.code == Code::Limit => (Verdict::Miss(say(&cause.message)), None),
+            Err(cause) => (Verdict::Broken(say(&cause.message)), None),
+        };
+        // Where a loop was stopped depends on which invocation came first.
+        let is_stopped = frame.diagnostics.iter().any(|problem| problem.code == Code::LoopBudget);
+        report(Progress::Probed { validates, agrees: agrees.filter(|_| !is_stopped) });
     }
 }
 

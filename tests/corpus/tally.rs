@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub(crate) enum Verdict {
     Pass,
     /// The shader is wrong, or needs something that we lack, and we said so.
