@@ -264,3 +264,33 @@ fn a_vertex_shader_need_not_write_a_position() {
         .and("a.vert", "#version 450\nlayout(location = 0) out float level;\nvoid main() { level = 1.0; }");
     assert_eq!(folder.json("check a.vert")["has"]["ir"], true);
 }
+
+#[test]
+fn hlsl_has_the_simplest_of_dxcs_additions() {
+    let source = r#"[shader("pixel")] float32_t4 paint() : SV_Target {
+        uint32_t2 n = uint2(1, 2);
+        return float4(select(n > 1, float2(1, 2), float2(3, 4)), dot(float2(1, 2), and(n > 0, n > 1)),
+            dot(float2(1, 2), or(n < 2, n > 5)));
+    }"#;
+    let own = "typedef float uint32_t; float select(uint32_t a) { return a; }
+        float4 paint() : SV_Target { return select(0.5); }";
+    let folder =
+        Folder::new().and("a.hlsl", source).and("own.hlsl", own).and("enum.hlsl", "enum Mode { A };");
+    assert_close(&folder.json("run a.hlsl --size 1x1 --pixel 0,0")["pixel"], &[3.0, 2.0, 2.0, 1.0]);
+    assert_eq!(folder.json("check a.hlsl")["diagnostics"], json!([]));
+    assert_close(&folder.json("run own.hlsl --size 1x1 --pixel 0,0")["pixel"], &[0.5; 4]);
+    assert_says(&folder.json("check enum.hlsl")["diagnostics"][0], "unsupported", "dxc -spirv");
+}
+
+#[test]
+fn fixed_function_names_link_and_are_made_up() {
+    let vertex = "#version 120\nvoid main() {
+        gl_Position = ftransform();
+        gl_FrontColor = vec4(0.5);
+        gl_TexCoord[1] = vec4(1.0, 2.0, 3.0, 4.0);
+    }";
+    let fragment = "#version 120\nvoid main() { gl_FragColor = gl_TexCoord[1] * gl_Color; }";
+    let folder = Folder::new().and("a.vert", vertex).and("a.frag", fragment);
+    let report = folder.json("run a.vert a.frag --size 32x32 --pixel 16,16");
+    assert_close(&report["pixel"], &[0.5, 1.0, 1.5, 2.0]);
+}

@@ -15,6 +15,8 @@ const NOISE: [&str; 5] = [
     "spec constant aggregate constructor",
 ];
 
+pub(super) const NO_MAIN: &str = "glslang needs an entry point, and there is no `main`";
+
 pub(super) fn diagnostics(log: &str, places: &Places, sources: &Sources, joined: &Joined) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     for line in log.lines().filter(|line| !NOISE.iter().any(|noise| line.contains(noise))) {
@@ -38,9 +40,7 @@ pub(super) fn diagnostics(log: &str, places: &Places, sources: &Sources, joined:
             Some((token, message)) => {
                 Diagnostic::new(severity, Code::Syntax, format!("`{token}`: {}", message.trim()))
             }
-            None if rest.contains("Missing entry point") => {
-                Diagnostic::warning(Code::Unsupported, "glslang needs an entry point, and there is no `main`")
-            }
+            None if rest.contains("Missing entry point") => Diagnostic::warning(Code::Unsupported, NO_MAIN),
             None => Diagnostic::new(
                 severity,
                 if rest.starts_with("Linking") { Code::Validation } else { Code::Syntax },

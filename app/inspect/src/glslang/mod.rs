@@ -8,6 +8,7 @@ mod includes;
 mod log;
 mod macros;
 mod naga_glsl;
+mod newer_hlsl;
 mod old_glsl;
 mod places;
 mod shadertoy;
@@ -59,10 +60,7 @@ pub(crate) fn hlsl(input: &Input, parts: &mut Parts) -> Result<(), Diagnostic> {
     let joined = Joined::new(input, &mut parts.sources)?;
     let mut expansion = Expansion::default();
     joined.push_defines(input, &mut expansion);
-    if joined.body.text.contains("NonUniformResourceIndex") {
-        // DXC has it and glslang does not. naga finds out by itself which indices vary.
-        expansion.supply("#define NonUniformResourceIndex(index) (index)\n");
-    }
+    expansion.supply(&newer_hlsl::macros(&joined.body.text));
     expansion.append(&joined.body);
     let (entry, stage): (String, Stage) = hlsl::choose(input, &joined.body.text);
     parts.stage = Some(stage);
@@ -130,6 +128,9 @@ impl Attempt {
             return Err(Diagnostic::limit(&excess.message).at(location));
         }
         let mut diagnostics = log::diagnostics(&compiled.log, &places, &parts.sources, joined);
+        if is_hlsl {
+            newer_hlsl::excuse(&mut diagnostics);
+        }
         for diagnostic in &mut diagnostics {
             diagnostic.message = type_names::shorten(&diagnostic.message, is_hlsl);
         }
@@ -145,15 +146,15 @@ impl Attempt {
 
     fn finish(mut self, input: &Input, parts: &mut Parts) -> Result<(), Diagnostic> {
         parts.sources.expanded.take_if(|_| self.expansion.text.trim_end() == input.text.trim_end());
-        let has_no_main = |diagnostic: &Diagnostic| diagnostic.code == Code::Unsupported;
+        let has_no_main = |diagnostic: &&mut Diagnostic| diagnostic.message == log::NO_MAIN;
         // A header is fine without a `main`, and a file that is named as a stage is not.
         if Stage::from_path(input.path).is_some() {
-            for diagnostic in self.diagnostics.iter_mut().filter(|diagnostic| has_no_main(diagnostic)) {
+            for diagnostic in self.diagnostics.iter_mut().filter(has_no_main) {
                 (diagnostic.severity, diagnostic.code) = (Severity::Error, Code::Validation);
             }
         }
         let first = |is_it: fn(&Diagnostic) -> bool| self.diagnostics.iter().find(|it| is_it(it)).cloned();
-        let first_error = first(Diagnostic::is_error).or(first(has_no_main));
+        let first_error = first(Diagnostic::is_error).or(first(|other| other.code == Code::Unsupported));
         parts.diagnostics.append(&mut self.diagnostics);
         if self.compiled.words.is_empty() {
             return Err(first_error.unwrap_or_else(|| {

@@ -33,6 +33,31 @@ const NEWER_KEYWORDS: [&str; 17] = [
     "noperspective",
 ];
 
+/// What OpenGL's fixed-function pipeline declared, each with the declaration that takes its place.
+const OF_VERTICES: [(&str, &str); 7] = [
+    ("gl_Vertex", "in vec4 Position_"),
+    ("gl_Normal", "in vec3 Normal_"),
+    ("gl_Color", "in vec4 Color_"),
+    ("gl_MultiTexCoord0", "in vec4 TexCoord0_"),
+    ("gl_MultiTexCoord1", "in vec4 TexCoord1_"),
+    ("gl_FrontColor", "out vec4 FrontColor_"),
+    ("gl_TexCoord", "out vec4 TexCoord_[4]"),
+];
+
+const OF_FRAGMENTS: [(&str, &str); 4] = [
+    ("gl_Color", "in vec4 FrontColor_"),
+    ("gl_TexCoord", "in vec4 TexCoord_[4]"),
+    ("gl_FragColor", "layout(location = 0) out vec4 FragColor_"),
+    ("gl_FragData", "layout(location = 0) out vec4 FragData_[4]"),
+];
+
+const MATRICES: [(&str, &str); 4] = [
+    ("gl_ModelViewProjectionMatrix", "uniform mat4 ModelViewProjectionMatrix_"),
+    ("gl_ModelViewMatrix", "uniform mat4 ModelViewMatrix_"),
+    ("gl_ProjectionMatrix", "uniform mat4 ProjectionMatrix_"),
+    ("gl_NormalMatrix", "uniform mat3 NormalMatrix_"),
+];
+
 impl Glsl {
     pub(super) fn old_names(&self) -> String {
         let uses = |word: &str| self.words.contains(word);
@@ -66,11 +91,27 @@ impl Glsl {
             text += "vec4 sample_texture(sampler2D s, vec2 at) { return texture(s, at); }\n";
             text += "vec4 sample_texture(samplerCube s, vec3 at) { return texture(s, at); }\n";
         }
-        for (name, length) in [("FragColor", ""), ("FragData", "[4]")] {
-            if uses(&format!("gl_{name}")) && self.stage == Stage::Fragment {
-                text +=
-                    &format!("#define gl_{name} {name}_\nlayout(location = 0) out vec4 {name}_{length};\n");
-            }
+        text + &self.fixed_function_names()
+    }
+
+    fn fixed_function_names(&self) -> String {
+        let of_stage: &[_] = match self.stage {
+            Stage::Vertex => &OF_VERTICES,
+            Stage::Fragment => &OF_FRAGMENTS,
+            _ => &[],
+        };
+        let transforms = self.called.contains("ftransform");
+        let is_used = |old: &str| {
+            self.words.contains(old)
+                || transforms && ["gl_Vertex", "gl_ModelViewProjectionMatrix"].contains(&old)
+        };
+        let mut text = String::new();
+        for (old, declaration) in of_stage.iter().chain(&MATRICES).filter(|(old, _)| is_used(old)) {
+            let name = declaration.rsplit(' ').next().and_then(|last| last.split('[').next());
+            text += &format!("#define {old} {}\n{declaration};\n", name.unwrap_or_default());
+        }
+        if transforms {
+            text += "#define ftransform() (gl_ModelViewProjectionMatrix * gl_Vertex)\n";
         }
         text
     }
