@@ -41,7 +41,7 @@ try() (
     echo "The binary from $1 works."
 )
 
-install_as git --git "file://$root" --rev "$(git rev-parse HEAD)" shaderscope
+install_as git --git "file://$root" --rev "$(git rev-parse HEAD)"
 try git
 
 # The libraries are in no registry, so the unpacked ones stand in for them.

@@ -133,6 +133,10 @@ fn the_manual_and_the_help_have_the_same_commands_and_options() {
     for command in &commands {
         assert!(reference.contains(&format!("shaderscope {command}")), "cli.md lacks `{command}`");
     }
+    let documented: BTreeSet<_> = long_options(&reference).chain(["--version"]).collect();
+    for option in long_options(&help) {
+        assert!(documented.contains(option), "cli.md lacks {option}");
+    }
     let offered: BTreeSet<_> = long_options(&help).chain([shaderscope_inspect::helper::ARGUMENT]).collect();
     let is_ours = |span: &&String| {
         let first = span.split(' ').next().unwrap();
