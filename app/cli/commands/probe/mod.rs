@@ -72,6 +72,7 @@ fn look(ran: &Ran, arguments: &Probe, report: &mut Report) -> Result<Option<Show
     if pin.is_none() || wants_field && shown.is_none() {
         let findings = runner.findings()?;
         findings.list.into_iter().filter(|_| pin.is_none()).for_each(|finding| report.add(finding));
+        report.note_stopped_loop(findings.stopped_loop.as_ref());
         shown = shown.or(findings.marks.map(Shown::Marks));
     }
     Ok(shown)
@@ -140,8 +141,6 @@ fn read_invocation(
     }
     report.invocations.push(Invocation::new(stage, pin, &pinned, trace.as_ref()));
     prober.finding_at(pin)?.into_iter().for_each(|finding| report.add(finding));
-    if report.diagnostics.iter().all(|other| other.code != Code::LoopBudget) {
-        report.diagnostics.extend(prober.stopped_loop().cloned());
-    }
+    report.note_stopped_loop(prober.stopped_loop());
     Ok(())
 }

@@ -138,6 +138,13 @@ impl Report {
         self.findings.push(finding);
     }
 
+    pub(super) fn note_stopped_loop(&mut self, stopped: Option<&Diagnostic>) {
+        let is_known =
+            |stopped: &&Diagnostic| self.diagnostics.iter().any(|other| other.code == stopped.code);
+        let new = stopped.filter(|stopped| !is_known(stopped)).cloned();
+        self.diagnostics.extend(new);
+    }
+
     pub(super) fn print(&self) -> io::Result<()> {
         output::report(&self.diagnostics);
         let mut lines = vec![format!("probed on {}", self.adapter)];

@@ -39,6 +39,8 @@ pub struct Invocation {
     pub operations: u32,
     pub iterations: u32,
     pub is_discarded: bool,
+    /// If so, the values after that loop are not real.
+    pub has_stopped_loop: bool,
     /// The values are those after this step. Otherwise each is its expression's last.
     pub step: Option<(usize, Arc<Trace>)>,
     /// Only for what the entry point can reach.
@@ -60,7 +62,7 @@ pub(super) struct Request<'a> {
 }
 
 impl Request<'_> {
-    pub(super) fn read(&self, pinned: &Pinned) -> Result<Invocation, Diagnostic> {
+    pub(super) fn read(&self, pinned: &Pinned, has_stopped_loop: bool) -> Result<Invocation, Diagnostic> {
         let known_trace =
             self.earlier.and_then(|earlier| earlier.step.as_ref()).map(|(_, trace)| Ok(trace.clone()));
         let trace =
@@ -116,6 +118,7 @@ impl Request<'_> {
             operations,
             iterations,
             is_discarded,
+            has_stopped_loop,
             step,
             readings,
             lines,

@@ -89,7 +89,10 @@ impl Answerer {
                 Ok(Arc::new(Map::new(drawn, field(runner, question, drawn)?, style)))
             }
             (Mapped::Faults, _) => {
-                let Findings { list, marks } = runner.findings()?;
+                let Findings { list, marks, stopped_loop } = runner.findings()?;
+                if list.is_empty() && stopped_loop.is_some() {
+                    return Err(refusal("faults cannot be told while a loop has to be stopped"));
+                }
                 answer.findings = list.into();
                 let ground = self.picture.as_ref().map(|(picture, colour)| {
                     (
@@ -138,7 +141,8 @@ impl Answerer {
             earlier,
         };
         runner.probe(stage, |prober| {
-            request.read(&prober.pin(pin)?.ok_or_else(|| refusal(format!("nothing was drawn at {pin}")))?)
+            let pinned = prober.pin(pin)?.ok_or_else(|| refusal(format!("nothing was drawn at {pin}")))?;
+            request.read(&pinned, prober.stopped_loop().is_some())
         })
     }
 }

@@ -249,6 +249,10 @@ impl PreviewPane {
                 theme::palette(ui),
             );
         }
+        // Made before the caption, whose coming and going would change the ids of its widgets.
+        let mut over = ui.new_child(egui::UiBuilder::new().max_rect(area));
+        over.spacing_mut().item_spacing.y = 0.0;
+
         let fraction = |position: Pos2| (position - rect.min) / rect.size();
         if let Some(position) = response
             .interact_pointer_pos()
@@ -290,8 +294,6 @@ impl PreviewPane {
             );
         }
 
-        let mut over = ui.new_child(egui::UiBuilder::new().max_rect(area));
-        over.spacing_mut().item_spacing.y = 0.0;
         if view.document.is_stale {
             widgets::stale_banner(&mut over);
         }

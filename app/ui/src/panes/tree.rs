@@ -51,7 +51,14 @@ impl TreePane {
             })
         });
         let update = |folds: &mut Folds| {
-            let starts_folded = |row| matches!(items[row], TreeItem::Heading("Types"));
+            let starts_folded = |row| match items[row] {
+                TreeItem::Heading("Types") => true,
+                // In SPIR-V every literal is one.
+                TreeItem::Heading("Constants") => {
+                    ir.module.constants.iter().any(|(_, constant)| constant.name.is_none())
+                }
+                _ => false,
+            };
             folds.update((view.document.revision, hides), branches, starts_folded, |row| {
                 hides && branches[row].depth < 2 && tree.is_unused(ir, row)
             });

@@ -192,6 +192,12 @@ fn steps(ui: &mut Ui, view: &mut View, invocation: &Invocation, shader: &Inspect
         stage.name(),
         if *is_discarded { ", then discarded" } else { "" }
     ));
+    if invocation.has_stopped_loop {
+        ui.colored_label(
+            theme::palette(ui).warning,
+            "A loop had to be stopped, so the values after it are not real.",
+        );
+    }
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let Some((_, trace)) = step else {

@@ -50,6 +50,8 @@ pub struct Findings {
     pub list: Vec<Finding>,
     /// True where anything went wrong, in the last stage that has findings, or else in the last of all.
     pub marks: Option<Field>,
+    /// A stage in which a loop had to be stopped is not judged.
+    pub stopped_loop: Option<Diagnostic>,
 }
 
 impl Runner {
@@ -57,7 +59,9 @@ impl Runner {
     pub fn findings(&self) -> Result<Findings, Diagnostic> {
         let mut all = Findings::default();
         for stage in self.probed_stages(None) {
-            let (mut list, marks) = self.probe(&stage, |prober| prober.findings())?;
+            let ((mut list, marks), stopped) =
+                self.probe(&stage, |prober| Ok((prober.findings()?, prober.stopped_loop().cloned())))?;
+            all.stopped_loop = all.stopped_loop.or(stopped);
             // A stage that only reads the NaN of an earlier one is not to blame.
             list.retain(|finding| all.list.is_empty() || !finding.is_inherited);
             if all.list.is_empty() || !list.is_empty() {
