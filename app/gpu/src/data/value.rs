@@ -146,8 +146,10 @@ impl fmt::Display for Value {
     }
 }
 
+/// To that many significant digits, or to tenths where that is finer: 193.5 must not read as 194.0.
 pub fn rounded(number: f64, digits: usize) -> f64 {
-    format!("{number:.*e}", digits.saturating_sub(1)).parse().unwrap_or(number)
+    let to_tenths = (number.abs().log10() + 2.0).clamp(0.0, 7.0) as usize;
+    format!("{number:.*e}", digits.max(to_tenths).saturating_sub(1)).parse().unwrap_or(number)
 }
 
 fn write_view(f: &mut fmt::Formatter, View { shape, bytes }: View) -> fmt::Result {
@@ -187,4 +189,13 @@ fn write_view(f: &mut fmt::Formatter, View { shape, bytes }: View) -> fmt::Resul
             })
         }
     }
+}
+
+#[cfg(test)]
+#[test]
+fn rounding_keeps_the_tenths() {
+    assert_eq!(
+        [0.012_345, 193.5, -1234.56, 0.0].map(|number| rounded(number, 3)),
+        [0.0123, 193.5, -1234.6, 0.0]
+    );
 }

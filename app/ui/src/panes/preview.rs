@@ -4,7 +4,7 @@ use egui::{
     Align2, Color32, DragValue, Frame, Margin, PointerButton, Pos2, Rect, Response, Sense, TextureOptions,
     Ui, Vec2, WidgetInfo, pos2, vec2,
 };
-use shaderscope_gpu::{Channels, Colour, Difference, Mouse, Picture, Setup, Tone};
+use shaderscope_gpu::{Channels, Colour, Difference, Mouse, Picture, Pin, Setup, Tone};
 use shaderscope_inspect::Choice;
 use shaderscope_inspect::Severity;
 use shaderscope_live::Shown;
@@ -30,6 +30,8 @@ pub(crate) struct PreviewPane {
     /// The point of the picture, in fractions of it, that is at the middle of the pane.
     centre: Vec2,
     scrub_end: f64,
+    /// As of the last frame.
+    legend_height: f32,
     uploaded: Option<(Image, egui::TextureHandle)>,
 }
 
@@ -42,6 +44,7 @@ impl Default for PreviewPane {
             zoom: 1.0,
             centre: Vec2::splat(0.5),
             scrub_end: SCRUB_STEP,
+            legend_height: 0.0,
             uploaded: None,
         }
     }
@@ -230,11 +233,16 @@ impl PreviewPane {
         let response = ui.interact(area, ui.scope_id().with("picture"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(egui::Role::Image, true, "Picture"));
         let pixels = vec2(picture.size[0] as f32, picture.size[1] as f32);
-        let fitted = pixels * (area.size() / pixels).min_elem();
+        // A map of invocations is scaled anyway, so it keeps clear of its legend.
+        let is_dispatch = matches!(image.pin_at([0; 2]), Pin::Invocation(_));
+        let room = area.with_min_y(
+            area.top() + if is_dispatch { self.legend_height.min(area.height() / 2.0) } else { 0.0 },
+        );
+        let fitted = pixels * (room.size() / pixels).min_elem();
         // A texture of one row would be too thin to see.
         let fitted = fitted.max(vec2(0.0, 24.0));
         self.navigate(ui, &response, view, &shown.setup, fitted);
-        let rect = Rect::from_min_size(area.center() - self.centre * fitted * self.zoom, fitted * self.zoom);
+        let rect = Rect::from_min_size(room.center() - self.centre * fitted * self.zoom, fitted * self.zoom);
         let is_outdated = view.document.is_stale || playback.error.is_some();
         let painter = ui.painter_at(area);
         chequer(&painter, area.intersect(rect), theme::palette(ui));
@@ -312,6 +320,10 @@ impl PreviewPane {
             .overlay
             .into_iter()
             .for_each(|overlay| super::legend::show(&mut over, view, overlay));
+        let height = over.min_rect().height();
+        if std::mem::replace(&mut self.legend_height, height) != height && is_dispatch {
+            ui.ctx().request_repaint();
+        }
     }
 
     /// The plain drag and wheel move the camera if there is one, and otherwise the picture.
