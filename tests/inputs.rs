@@ -160,7 +160,7 @@ fn binding_arrays_get_an_element_each_or_name_the_missing_feature() {
     assert!(picture[(2, 0)].0 == [0, 255, 0, 255] && picture[(1, 0)].0[2] > 0, "{picture:?}");
 }
 
-fn ktx2_cube(faces: [[u8; 4]; 6]) -> Vec<u8> {
+pub(crate) fn ktx2_cube(faces: [[u8; 4]; 6]) -> Vec<u8> {
     let header = [37, 1, 1, 1, 0, 0, 6, 1, 0, 104, 4, 0, 0, 0, 0, 0, 0, 108, 0, 24, 0, 24, 0, 4];
     let words = header.into_iter().flat_map(u32::to_le_bytes);
     b"\xabKTX 20\xbb\r\n\x1a\n".iter().copied().chain(words).chain(faces.into_iter().flatten()).collect()
@@ -204,8 +204,8 @@ fn buffers_come_from_json_and_raw_files() {
     }
 }
 
-#[test]
-fn meshes_come_from_obj_and_gltf_files() {
+/// And its buffer, `half quad.bin`.
+pub(crate) fn triangle_gltf() -> (String, Vec<u8>) {
     let positions = [-1.0, -1.0, 0.0, 1.0, -1.0, 0.0, -1.0, 1.0, 0.0].map(f32::to_le_bytes).concat();
     let gltf = json!({
         "asset": {"version": "2.0"},
@@ -216,13 +216,19 @@ fn meshes_come_from_obj_and_gltf_files() {
         "bufferViews": [{"buffer": 0, "byteLength": 36}],
         "buffers": [{"uri": "half%20quad.bin", "byteLength": 36}],
     });
+    (gltf.to_string(), positions)
+}
+
+#[test]
+fn meshes_come_from_obj_and_gltf_files() {
+    let (gltf, positions) = triangle_gltf();
     let folder = Folder::with(
         "struct Out { @builtin(position) clip: vec4f, @location(0) normal: vec3f }
          @vertex fn place(@location(0) position: vec3f, @location(1) normal: vec3f) -> Out { return Out(vec4f(position, 1.0), normal); }",
     );
     let folder = folder
         .and("half.obj", "v -1 -1 0\r\nv 1 -1 0\r\nv -1 1 0\r\nf 1 2 3\r\n")
-        .and("half.gltf", gltf.to_string())
+        .and("half.gltf", gltf)
         .and("half quad.bin", positions);
     for mesh in ["half.obj", "half.gltf"] {
         let picture = folder.picture(&format!("--size 8x8 --mesh {mesh}"));

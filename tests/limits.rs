@@ -151,3 +151,30 @@ fn what_a_driver_could_not_hold() {
     assert_says(&run(&fragment(&buffers, &(levels(9, "b$0[0] +") + "at")), ""), "limit", "GPU memory");
     assert_says(&run(&fragment("", "at"), "--size 16000x16000"), "limit", "GPU memory");
 }
+
+#[test]
+fn values_that_writers_and_drivers_would_spell_out() {
+    let compute = |declarations: &str, body: &str| {
+        Folder::with(&format!("{declarations} @compute @workgroup_size(1) fn main() {{ {body} }}"))
+    };
+    let buffer = "@group(0) @binding(0) var<storage, read_write> all: array<f32, 50000000>;";
+    for folder in [
+        compute(buffer, "all = all;"),
+        compute(buffer, "all = array<f32, 50000000>();"),
+        compute("override N = 400000000; var<workgroup> all: array<f32, N>;", "all[3] = 1.0;"),
+        compute("@group(0) @binding(0) var<uniform> turns: array<mat2x2f, 100000000>;", "let all = turns;"),
+    ] {
+        for command in ["spirv", "run", "probe"] {
+            assert_says(&capped(&folder, &format!("{command} shader.wgsl"), 1), "limit", "KiB");
+        }
+    }
+    let padded = "struct S { @size(2000000000) a: f32, b: f32 } @group(0) @binding(0) var<storage> s: S;";
+    for (folder, target) in [
+        (compute(padded, "_ = s.b;"), "hlsl"),
+        (compute("", "var all: array<f32, 400000000>; all[1] = 1.0;"), "glsl"),
+    ] {
+        let output =
+            folder.command_after(CAPS, &format!("translate shader.wgsl --to {target}")).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).starts_with("error[limit]"), "{output:?}");
+    }
+}

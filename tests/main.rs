@@ -12,6 +12,7 @@ mod conventions;
 mod diagnostics;
 mod dialects;
 mod foreign_spirv;
+mod fuzz;
 mod imports;
 mod inputs;
 mod interface;

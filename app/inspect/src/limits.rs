@@ -34,6 +34,9 @@ pub const CONSTANT_VALUES: u64 = 1 << 20;
 /// Over all the uses of WGSL constants, each of which naga may copy.
 pub const COPIED_VALUES: u64 = 1 << 23;
 
+/// One variable or value outside a buffer, where naga writes the module.
+pub const VALUE_BYTES: u64 = 16 << 20;
+
 pub const INCLUDE_DEPTH: usize = 64;
 
 /// A file counts each time that it is included.
@@ -54,7 +57,7 @@ pub const COMPILER_BYTES: u64 = 1 << 30;
 /// The buffers, targets and frame-sized textures of one preview.
 pub const GPU_BYTES: u64 = 2 << 30;
 
-/// The private and local variables of one invocation.
+/// The variables outside buffers that one invocation uses, and any one value.
 pub const INVOCATION_BYTES: u64 = 256 << 10;
 
 /// Of an entry point with every call inlined, as drivers compile it.

@@ -5,7 +5,7 @@ use naga::back::{glsl, hlsl, msl, wgsl};
 use crate::diagnostic::causes;
 use crate::ir::{Ir, stage_name};
 use crate::lower::{self, Lowered};
-use crate::{Choice, Code, Diagnostic, choices, guard};
+use crate::{Choice, Code, Diagnostic, choices, guard, limits};
 
 choices! {
     Target { Wgsl = "wgsl", Glsl = "glsl", Hlsl = "hlsl", Msl = "msl" }
@@ -24,6 +24,10 @@ pub(crate) fn translate(ir: &Ir, target: Target) -> Result<String, Diagnostic> {
         let (values, assumptions) = lower::stand_in_overrides(&ir.module);
         let lowered =
             lower::lower(ir)?.resolve_overrides(&values).map_err(|error| unsupported(error.message))?;
+        lowered.check_values(limits::VALUE_BYTES)?;
+        if target == Target::Hlsl {
+            lowered.check_padding()?;
+        }
         let written = match target {
             Target::Hlsl => write_hlsl(&lowered),
             Target::Msl => write_msl(&lowered),

@@ -2,10 +2,12 @@
 
 use naga::{AddressSpace, Function, Module, Statement};
 use shaderscope_inspect::ir::{self, walk};
+use shaderscope_inspect::lower::Lowered;
 use shaderscope_inspect::{Diagnostic, limits};
 
-/// `module` holds one entry point, and only what that uses.
-pub(super) fn check(module: &Module) -> Result<(), Diagnostic> {
+/// `isolated` holds one entry point, and only what that uses.
+pub(super) fn check(isolated: &Lowered) -> Result<(), Diagnostic> {
+    let module = &isolated.module;
     let name = &module.entry_points[0].name;
     let message = if inlined_operations(module) > limits::INLINED_OPERATIONS {
         format!(
@@ -14,11 +16,11 @@ pub(super) fn check(module: &Module) -> Result<(), Diagnostic> {
         )
     } else if variable_bytes(module) > limits::INVOCATION_BYTES {
         format!(
-            "the private and local variables of `{name}` take more than the limit of {} KiB",
+            "the private, local and workgroup variables of `{name}` take more than the limit of {} KiB",
             limits::INVOCATION_BYTES >> 10
         )
     } else {
-        return Ok(());
+        return isolated.check_values(limits::INVOCATION_BYTES);
     };
     Err(Diagnostic::limit(message))
 }
@@ -41,8 +43,10 @@ fn inlined_operations(module: &Module) -> u64 {
 
 fn variable_bytes(module: &Module) -> u64 {
     let globals = module.global_variables.iter().map(|(_, global)| global);
-    let private = globals.filter(|global| global.space == AddressSpace::Private).map(|global| global.ty);
+    let outside_buffers = globals
+        .filter(|global| matches!(global.space, AddressSpace::Private | AddressSpace::WorkGroup))
+        .map(|global| global.ty);
     let locals = ir::functions(module).flat_map(|(_, function)| function.local_variables.iter());
-    let types = private.chain(locals.map(|(_, local)| local.ty));
+    let types = outside_buffers.chain(locals.map(|(_, local)| local.ty));
     types.map(|ty| u64::from(module.types[ty].inner.size(module.to_ctx()))).sum()
 }

@@ -41,14 +41,12 @@ pub(crate) fn isolate(
         }
     }
     naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
-    bounds::check(&module).map_err(|excess| excess.at(stage.location()))?;
-    if module.overrides.is_empty() {
-        return Ok(module);
-    }
     let used = module.overrides.iter().filter_map(|(_, declaration)| lower::override_key(declaration));
     let values = used.filter_map(|key| overrides.get(&key).map(|&value| (key, value))).collect();
     let info = std::borrow::Cow::Owned(lower::validate_rewritten(&module)?);
-    Ok(Lowered { module, info }.resolve_overrides(&values)?.module)
+    let isolated = Lowered { module, info }.resolve_overrides(&values)?;
+    bounds::check(&isolated).map_err(|excess| excess.at(stage.location()))?;
+    Ok(isolated.module)
 }
 
 /// Adds the loop budget, and adapts the outputs to our targets and our clip space.

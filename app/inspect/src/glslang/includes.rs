@@ -66,7 +66,8 @@ impl Joined {
         if self.included_once.get(&start).is_some_and(|around| self.branches.starts_with(around)) {
             return Ok(());
         }
-        let is_once = directives(&source).any(|(_, name, rest)| name == "pragma" && rest == "once");
+        let is_once = text.contains("once")
+            && directives(&source).any(|(_, name, rest)| name == "pragma" && rest == "once");
         if is_once {
             let around = self.included_once.entry(start).or_insert_with(|| self.branches.clone());
             if self.branches.len() <= around.len() {
@@ -177,12 +178,16 @@ fn unquoted(text: &str) -> &str {
 fn directives(source: &Source) -> impl Iterator<Item = (TextRange, &str, &str)> {
     let text = source.text();
     let mut tokens = Lexer::new(text, Syntax::C).code().peekable();
-    let mut last_line = None;
+    let mut previous = None;
     std::iter::from_fn(move || {
         loop {
             let token = tokens.next()?;
+            let before = previous.replace(token.range.start);
+            if token.kind != Kind::Symbol(b'#') {
+                continue;
+            }
             let line = source.line_index(token.range.start);
-            if last_line.replace(line) == Some(line) || token.kind != Kind::Symbol(b'#') {
+            if before.is_some_and(|before| source.line_index(before) == line) {
                 continue;
             }
             let line_end = source.line_range(line).end;

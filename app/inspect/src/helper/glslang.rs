@@ -14,7 +14,7 @@ use crate::text::{Syntax, check_nesting};
 use crate::{Stage, limits};
 
 /// Deletes the program before the shader that it refers to.
-struct Handles {
+pub(super) struct Handles {
     program: *mut glslang_program_t,
     shader: *mut glslang_shader_t,
 }
@@ -64,14 +64,15 @@ unsafe fn owned(text: *const c_char) -> String {
     }
 }
 
-pub(super) fn compile(job: &Compile) -> Compiled {
-    let spread = attempt(job, true);
+/// Freeing `spent` takes an eighth of the time, and can wait until the reply is sent.
+pub(super) fn compile(job: &Compile, spent: &mut Vec<Handles>) -> Compiled {
+    let spread = attempt(job, true, spent);
     // Preprocessed text loses some of HLSL's literals, such as `'a'` and `1.#INF`.
     let may_be_lossy = spread.words.is_empty() && job.hlsl_entry.is_some() && job.text.contains(['\'', '#']);
-    may_be_lossy.then(|| attempt(job, false)).filter(|whole| !whole.words.is_empty()).unwrap_or(spread)
+    may_be_lossy.then(|| attempt(job, false, spent)).filter(|whole| !whole.words.is_empty()).unwrap_or(spread)
 }
 
-fn attempt(job: &Compile, spreads_tokens: bool) -> Compiled {
+fn attempt(job: &Compile, spreads_tokens: bool, spent: &mut Vec<Handles>) -> Compiled {
     type Messages = glslang_messages_t;
     type ShaderOptions = glslang_shader_options_t;
     static INITIALISED: Once = Once::new();
@@ -113,12 +114,12 @@ fn attempt(job: &Compile, spreads_tokens: bool) -> Compiled {
     let relaxed = if job.is_relaxed { ShaderOptions::VULKAN_RULES_RELAXED.0 } else { 0 };
     let mut result = Compiled::default();
 
-    // SAFETY: `input` and the strings that it points to outlive the handles, which only this thread uses.
+    // SAFETY: `input` and the strings that it points to outlive every use of the handles but their deletion.
     // Each call comes after those that glslang's C interface requires before it.
     unsafe {
         INITIALISED.call_once(|| _ = glslang_initialize_process());
-        let handles = Handles { shader: glslang_shader_create(&input), program: glslang_program_create() };
-        let Handles { shader, program } = handles;
+        let (shader, program) = (glslang_shader_create(&input), glslang_program_create());
+        spent.push(Handles { shader, program });
         glslang_shader_set_options(
             shader,
             ShaderOptions::AUTO_MAP_BINDINGS.0 | ShaderOptions::AUTO_MAP_LOCATIONS.0 | relaxed,

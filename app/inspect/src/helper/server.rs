@@ -16,7 +16,10 @@ pub fn serve() -> io::Result<()> {
     let (sender, requests) = mpsc::channel::<Vec<u8>>();
     guard::compiler_thread("compilers").spawn(move || {
         let answer = |bytes: Vec<u8>| match postcard::from_bytes(&bytes).map_err(io::Error::other)? {
-            Request::Compile(job) => write_message(&mut io::stdout(), &glslang::compile(&job)),
+            Request::Compile(job) => {
+                let mut spent = Vec::new();
+                write_message(&mut io::stdout(), &glslang::compile(&job, &mut spent))
+            }
             Request::Assemble(text) => write_message(&mut io::stdout(), &assemble(&text)),
             Request::Process(recipe, words) => write_message(&mut io::stdout(), &process(recipe, words)),
         };

@@ -3,6 +3,7 @@
 mod alignment;
 mod external_textures;
 mod member_pointers;
+mod values;
 
 use std::borrow::Cow;
 

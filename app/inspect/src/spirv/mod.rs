@@ -15,6 +15,7 @@ mod normalise;
 mod operands;
 mod read;
 mod sections;
+mod soundness;
 mod structure;
 mod work;
 mod write;

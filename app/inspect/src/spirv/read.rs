@@ -7,7 +7,7 @@ use rspirv::spirv::Op;
 
 use super::binary::{Binary, Malformed};
 use super::listing::Origin;
-use super::{Listing, debug_info, lines, normalise};
+use super::{Listing, debug_info, lines, normalise, soundness};
 use crate::front_end::Parts;
 use crate::text::{Kind, Lexer, Syntax};
 use crate::{Code, Diagnostic, Home, Location, Options, Source, TextRange, helper, links};
@@ -23,7 +23,7 @@ pub(crate) fn from_binary(bytes: Vec<u8>, options: &Options, parts: &mut Parts) 
             parts.listing = Some(listing);
             Err(malformed(damage))
         }
-        None => read_ir(listing, false, options, parts),
+        None => read_ir(listing, Maker::Unknown, options, parts),
     }
 }
 
@@ -53,7 +53,7 @@ pub(crate) fn from_assembly(
     if is_assembly {
         listing.places = listing.assembly_lines.iter().copied().map(Some).collect();
     }
-    read_ir(listing, is_assembly, options, parts)
+    read_ir(listing, if is_assembly { Maker::Assembler } else { Maker::Unknown }, options, parts)
 }
 
 /// Lists the module as glslang writes it without debug information, which is only there to give places.
@@ -68,12 +68,20 @@ pub(crate) fn from_glslang(
     let (binary, lines) = lines::without_lines(&debug, file);
     let mut listing = Listing::new(binary, Origin::Given { bytes: None, origins: Vec::new() });
     listing.places = lines.into_iter().map(|line| place_of_line(line?)).collect();
-    read_ir(listing, false, options, parts)
+    read_ir(listing, Maker::Glslang, options, parts)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Maker {
+    Glslang,
+    /// From text whose own lines are the source.
+    Assembler,
+    Unknown,
 }
 
 fn read_ir(
     mut listing: Listing,
-    is_assembly: bool,
+    maker: Maker,
     options: &Options,
     parts: &mut Parts,
 ) -> Result<(), Diagnostic> {
@@ -81,12 +89,13 @@ fn read_ir(
         parts.listing = Some(listing);
         return Ok(());
     }
-    let result = normalise::to_ir(&listing.decoder.binary).map(|(ir, found)| {
+    let sound = if maker == Maker::Glslang { Ok(()) } else { soundness::check(&listing.decoder) };
+    let result = sound.and_then(|()| normalise::to_ir(&listing.decoder.binary)).map(|(ir, found)| {
         if let Origin::Given { origins, .. } = &mut listing.origin {
             *origins = found;
         }
         parts.links = (!listing.places.is_empty())
-            .then(|| links::lines::link(&ir, &listing, &parts.sources, is_assembly));
+            .then(|| links::lines::link(&ir, &listing, &parts.sources, maker == Maker::Assembler));
         parts.ir = Some(ir);
     });
     parts.listing = Some(listing);

@@ -15,7 +15,7 @@ use super::written_links::{Provenance, Tag};
 use crate::diagnostic::causes;
 use crate::ir::{self, Ir, Node, origin, walk};
 use crate::lower::{self, Lowered};
-use crate::{Code, Diagnostic};
+use crate::{Code, Diagnostic, limits};
 
 const COUNTER_PERIOD: usize = 64;
 
@@ -25,6 +25,7 @@ pub(crate) fn write(ir: &Ir) -> Result<Listing, Diagnostic> {
     let (values, assumptions) = lower::stand_in_overrides(&ir.module);
     let resolved =
         lower::lower(ir)?.resolve_overrides(&values).map_err(|error| unsupported(error.message))?;
+    resolved.check_values(limits::VALUE_BYTES)?;
     let Lowered { mut module, info } = resolved;
 
     let originals: Vec<_> = ir::functions(&module).map(|(id, _)| origin::function(ir, &module, id)).collect();
