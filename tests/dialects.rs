@@ -294,3 +294,24 @@ fn fixed_function_names_link_and_are_made_up() {
     let report = folder.json("run a.vert a.frag --size 32x32 --pixel 16,16");
     assert_close(&report["pixel"], &[0.5, 1.0, 1.5, 2.0]);
 }
+
+#[test]
+fn an_element_of_an_image_array_can_be_loaded_and_not_stored() {
+    let shader = |target: &str, declaration: &str| {
+        format!(
+            "#version 450
+            layout(binding = 0) uniform sampler2D pages[3];
+            layout(binding = 1, rgba8) uniform writeonly image2D {declaration};
+            void main() {{
+                ivec2 at = ivec2(gl_GlobalInvocationID.xy);
+                if (at.x > 0) {{ imageStore({target}, at, texelFetch(pages[2], at, 4)); }}
+            }}"
+        )
+    };
+    let folder = Folder::new().and("a.comp", shader("one", "one")).and("b.comp", shader("two[1]", "two[2]"));
+    let wgsl = folder.text("translate a.comp --to wgsl");
+    for expected in ["load_texel(pages[2", ", 4i)", "textureLoad("] {
+        assert!(wgsl.contains(expected), "{expected} is not in {wgsl}");
+    }
+    assert_says(&folder.failure("ir b.comp", 1), "unsupported", "stores to an element");
+}

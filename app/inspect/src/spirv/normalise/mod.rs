@@ -5,6 +5,7 @@
 mod combined_samplers;
 mod constants;
 mod depth;
+mod image_arrays;
 mod images;
 mod instructions;
 mod interface;
@@ -61,6 +62,7 @@ fn read(binary: &Binary, origin: impl Fn(usize) -> Option<u32>) -> Result<(Ir, O
         signs::make_explicit(&mut module);
         interface::supply_position(&mut module);
         interface::flatten(&mut module);
+        image_arrays::load_through_functions(&mut module);
         constants::move_into_functions(&mut module)?;
 
         let (words, origins) = module.into_words();

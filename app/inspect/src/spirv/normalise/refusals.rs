@@ -52,6 +52,7 @@ pub(super) fn explain(error: Error) -> Diagnostic {
         Error::InvalidTypeWidth(bytes @ ..8) => Some(format!("{}-bit constants of this kind", bytes * 8)),
         Error::InvalidTypeWidth(bits) => Some(format!("{bits}-bit numbers of this kind")),
         Error::InvalidVectorSize(count) => Some(format!("vectors of {count} components")),
+        Error::InvalidImage(_) => Some("stores to an element of an array of images".to_owned()),
         Error::InconsistentComparisonSampling(_) => {
             Some("textures that are sampled both with and without comparison".to_owned())
         }
