@@ -9,6 +9,7 @@ use shaderscope_gpu::{Gpu, Moment, Mouse, Runner, Scene};
 use shaderscope_inspect::{InMemory, Options, inspect};
 use shaderscope_live::{Job, Preview};
 
+use crate::assets::ASSETS;
 use crate::support::{Folder, PATIENCE, assert_close, assert_says, fragment};
 
 const TRIANGLE: &str = "@vertex fn place(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f {
@@ -29,10 +30,13 @@ fn the_cases_give_their_answers() {
 
 #[test]
 fn every_example_runs_without_a_complaint() {
-    for example in std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/examples")).unwrap() {
-        let source = std::fs::read_to_string(example.unwrap().path()).unwrap();
-        assert_eq!(Folder::with(&source).run("--size 64x64 --frames 2")["diagnostics"], json!([]));
+    let files = ASSETS.examples.iter().flat_map(|example| example.files);
+    let folder = files.fold(Folder::new(), |folder, (name, text)| folder.and(name, text));
+    for example in ASSETS.examples.iter().filter(|example| example.name != "barrier.wgsl") {
+        let run = folder.json(&format!("run {} --size 64x64 --frames 2", example.name));
+        assert_eq!(run["diagnostics"], json!([]), "{}", example.name);
     }
+    assert_eq!(folder.failure("check barrier.wgsl", 1)["code"], "uniformity");
 }
 
 #[test]

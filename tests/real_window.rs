@@ -7,6 +7,9 @@ use std::process::{Command, Stdio};
 
 use crate::support::{Folder, Running, fragment, wait_for};
 
+/// In pixels.
+const PICTURE: usize = 50_000;
+
 /// Xvfb keeps its screen in a file, as a header and then four bytes a pixel, blue first.
 fn count_pixels(folder: &Folder, is_wanted: impl Fn([u8; 3]) -> bool) -> usize {
     let screen = std::fs::read(folder.path("Xvfb_screen0")).unwrap();
@@ -14,10 +17,8 @@ fn count_pixels(folder: &Folder, is_wanted: impl Fn([u8; 3]) -> bool) -> usize {
     pixels.iter().filter(|&&[blue, green, red, _]| is_wanted([red, green, blue])).count()
 }
 
-#[test]
-fn good_bad_and_good_saves_reach_the_screen() {
-    const PICTURE: usize = 50_000;
-    let folder = Folder::with(&fragment("", "vec4f(1.0, 0.0, 1.0, 1.0)"));
+/// Returns the server and its display.
+fn screen(folder: &Folder) -> (Running, String) {
     let mut server = Command::new("Xvfb");
     server
         .args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1600x1000x24", "-fbdir"])
@@ -25,19 +26,39 @@ fn good_bad_and_good_saves_reach_the_screen() {
     let mut server =
         Running(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed"));
     let display = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let _window = Running(
-        folder
-            .command("shader.wgsl")
-            .env("DISPLAY", format!(":{display}"))
-            .env_remove("WAYLAND_DISPLAY")
-            .spawn()
-            .unwrap(),
-    );
+    (server, format!(":{display}"))
+}
+
+fn start(folder: &Folder, display: &str, arguments: &str) -> Running {
+    Running(folder.command(arguments).env("DISPLAY", display).env_remove("WAYLAND_DISPLAY").spawn().unwrap())
+}
+
+fn wait_for_a_picture(folder: &Folder, colour: [u8; 3]) {
+    wait_for("the picture", || (count_pixels(folder, |pixel| pixel == colour) > PICTURE).then_some(()));
+}
+
+#[test]
+fn a_place_on_the_command_line_goes_to_the_open_window() {
+    let folder = Folder::with(&fragment("", "vec4f(1.0, 0.0, 1.0, 1.0)"))
+        .and("green.wgsl", fragment("", "vec4f(0.0, 1.0, 0.0, 1.0)"));
+    let (_server, display) = screen(&folder);
+    let _window = start(&folder, &display, "shader.wgsl:2:5");
+    wait_for_a_picture(&folder, [255, 0, 255]);
+    let mut second = start(&folder, &display, "green.wgsl:2:5");
+    assert!(wait_for("the second command to end", || second.0.try_wait().unwrap()).success());
+    wait_for_a_picture(&folder, [0, 255, 0]);
+}
+
+#[test]
+fn good_bad_and_good_saves_reach_the_screen() {
+    let folder = Folder::with(&fragment("", "vec4f(1.0, 0.0, 1.0, 1.0)"));
+    let (_server, display) = screen(&folder);
+    let _window = start(&folder, &display, "shader.wgsl");
 
     let count = |colour| count_pixels(&folder, |pixel| pixel == colour);
     let error_text =
         || count_pixels(&folder, |[red, green, blue]| red > 170 && green < 140 && green.abs_diff(blue) < 12);
-    wait_for("a magenta picture", || (count([255, 0, 255]) > PICTURE).then_some(()));
+    wait_for_a_picture(&folder, [255, 0, 255]);
     assert_eq!(error_text(), 0);
 
     folder.write("shader.wgsl", fragment("", "vec4f(oops)"));

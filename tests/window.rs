@@ -11,14 +11,33 @@ use shaderscope_ui::{App, Launch};
 use crate::assets::ASSETS;
 use crate::support::{Folder, fragment, wait_for};
 
-const SHADER: &str = "@fragment
+pub(crate) const SHADER: &str = "@fragment
 fn paint(@builtin(position) at: vec4f) -> @location(0) vec4f {
     let wave = sin(at.x);
     let ring = sqrt(at.y);
     return vec4f(wave, ring, wave, 1.0);
 }";
 
-pub(crate) struct Window(Harness<'static, App>);
+pub(crate) struct Window(pub(crate) Harness<'static, App>);
+
+#[derive(Default)]
+pub(crate) struct Stored(std::collections::HashMap<String, String>);
+
+impl eframe::Storage for Stored {
+    fn get_string(&self, key: &str) -> Option<String> {
+        self.0.get(key).cloned()
+    }
+
+    fn set_string(&mut self, key: &str, value: String) {
+        self.0.insert(key.to_owned(), value);
+    }
+
+    fn remove_string(&mut self, key: &str) {
+        self.0.remove(key);
+    }
+
+    fn flush(&mut self) {}
+}
 
 fn is_selected(node: &Node) -> bool {
     node.accesskit_node().is_selected() == Some(true)
@@ -31,21 +50,53 @@ impl Window {
     }
 
     pub(crate) fn launch(launch: Launch) -> Self {
+        Self::start(launch, Stored::default())
+    }
+
+    pub(crate) fn start(launch: Launch, stored: Stored) -> Self {
         shaderscope_inspect::helper::use_program(env!("CARGO_BIN_EXE_shaderscope").into());
-        let mut window = Self(
-            Harness::builder()
-                .with_size(vec2(1600.0, 1000.0))
-                .build_eframe(|creation| App::new(creation, launch, ASSETS).unwrap()),
-        );
+        let mut window = Self(Harness::builder().with_size(vec2(1600.0, 1000.0)).build_eframe(|creation| {
+            creation.storage = Some(Box::leak(Box::new(stored)));
+            App::new(creation, launch, ASSETS).unwrap()
+        }));
         window.find("Source");
         window
     }
 
-    fn on(folder: &Folder) -> Self {
+    /// What it leaves for the next start.
+    pub(crate) fn close(mut self) -> Stored {
+        let mut stored = Stored::default();
+        eframe::App::save(self.0.state_mut(), &mut stored);
+        stored
+    }
+
+    pub(crate) fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.0.key_press_modifiers(modifiers, key);
+        self.0.run_steps(4);
+    }
+
+    /// Into whatever has the keyboard.
+    pub(crate) fn write(&mut self, text: &str) {
+        self.0.event(egui::Event::Text(text.to_owned()));
+        self.0.run_steps(3);
+    }
+
+    pub(crate) fn enter(&mut self, text: &str) {
+        self.write(text);
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    /// Chooses it from the palette.
+    pub(crate) fn command(&mut self, name: &str) {
+        self.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::P);
+        self.enter(name);
+    }
+
+    pub(crate) fn on(folder: &Folder) -> Self {
         Self::open(vec![folder.path("shader.wgsl")])
     }
 
-    fn matching<'a>(&'a self, text: &'a str) -> Option<Node<'a>> {
+    pub(crate) fn matching<'a>(&'a self, text: &'a str) -> Option<Node<'a>> {
         let has_text = move |node: &egui_kittest::kittest::AccessKitNode| {
             node.label().or(node.value()).is_some_and(|label| label.contains(text))
         };
@@ -96,6 +147,11 @@ impl Window {
     #[track_caller]
     pub(crate) fn copied_by(&mut self, button: &str) -> String {
         self.find(button).click_accesskit();
+        self.clipboard()
+    }
+
+    #[track_caller]
+    pub(crate) fn clipboard(&mut self) -> String {
         wait_for("the clipboard", || {
             self.0.step();
             self.0.output().platform_output.commands.iter().find_map(|command| match command {
@@ -126,11 +182,6 @@ impl Window {
                 && found[3] == expression,
             "{found:#?}"
         );
-    }
-
-    pub(crate) fn press(&mut self, modifiers: Modifiers, key: Key) {
-        self.0.key_press_modifiers(modifiers, key);
-        self.0.run_steps(2);
     }
 
     pub(crate) fn point_at_the_picture(&mut self) {

@@ -29,12 +29,10 @@ pub(crate) fn commands(context: &Context, active: Pane) -> Vec<Command> {
     })
 }
 
-/// Panes and text fields show the keyboard's place in their own ways.
+/// A pane shows that it has the keyboard on its tab.
 pub(crate) fn ring_the_focus(ui: &egui::Ui, active: Pane) {
     let focused = ui.memory(|memory| memory.focused()).filter(|&id| id != active.focus_id());
-    if let Some(response) = focused.and_then(|id| ui.ctx().read_response(id))
-        && !ui.ctx().text_edit_focused()
-    {
+    if let Some(response) = focused.and_then(|id| ui.ctx().read_response(id)) {
         let stroke = (1.5, theme::palette(ui).accent);
         let painter = ui.ctx().layer_painter(response.layer_id);
         painter.rect_stroke(response.interact_rect, 4.0, stroke, egui::StrokeKind::Inside);

@@ -43,7 +43,8 @@ pub struct Example {
     pub name: &'static str,
     /// What it is an example of, in a few words.
     pub shows: &'static str,
-    pub source: &'static str,
+    /// The name and the text of the shader, and of each file that it needs.
+    pub files: &'static [(&'static str, &'static str)],
     /// A small PNG.
     pub picture: Option<&'static [u8]>,
 }
@@ -91,6 +92,7 @@ pub fn open_window(launch: Launch, assets: Assets) -> eframe::Result {
         eframe::NativeOptions { viewport, persistence_path, dithering: false, ..Default::default() };
     let start = move |creation: &eframe::CreationContext| {
         let mut app = App::new(creation, launch, assets)?;
+        app.is_on_a_desktop = true;
         windows.inspect(|windows| app.listen(&creation.egui_ctx, windows));
         warning.flatten().into_iter().for_each(|warning| app.warn(warning));
         Ok(Box::new(app) as _)

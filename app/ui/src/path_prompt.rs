@@ -36,8 +36,8 @@ pub(crate) fn typed_path(text: &str) -> PathBuf {
 pub(crate) struct PathPrompt {
     pub(crate) purpose: Purpose,
     typed: String,
-    dialog: Receiver<Vec<PathBuf>>,
-    opened: Instant,
+    /// The desktop's, and when it was opened.
+    dialog: Option<(Receiver<Vec<PathBuf>>, Instant)>,
 }
 
 impl Purpose {
@@ -77,7 +77,12 @@ impl Purpose {
 }
 
 impl PathPrompt {
-    pub(crate) fn new(context: &egui::Context, purpose: Purpose) -> Self {
+    pub(crate) fn new(purpose: Purpose) -> Self {
+        Self { purpose, typed: String::new(), dialog: None }
+    }
+
+    pub(crate) fn open_desktop_dialog(&mut self, context: &egui::Context) {
+        let purpose = &self.purpose;
         let dialog = rfd::AsyncFileDialog::new().set_title(purpose.title());
         let dialog =
             dialog.add_filter("Supported files", &purpose.extensions()).add_filter("All files", &["*"]);
@@ -94,13 +99,13 @@ impl PathPrompt {
             _ = sender.send(files.iter().map(|file| file.path().to_owned()).collect());
             context.request_repaint();
         });
-        Self { purpose, typed: String::new(), dialog: answers, opened: Instant::now() }
+        self.dialog = Some((answers, Instant::now()));
     }
 
     pub(crate) fn show(&mut self, context: &egui::Context) -> Answer<Vec<PathBuf>> {
-        match self.dialog.try_recv() {
-            Ok(paths) if !paths.is_empty() => return Answer::Chosen(paths),
-            Ok(_) if self.opened.elapsed() > QUICKEST_CANCEL && self.typed.is_empty() => {
+        match self.dialog.as_ref().and_then(|(answers, opened)| Some((answers.try_recv().ok()?, opened))) {
+            Some((paths, _)) if !paths.is_empty() => return Answer::Chosen(paths),
+            Some((_, opened)) if opened.elapsed() > QUICKEST_CANCEL && self.typed.is_empty() => {
                 return Answer::Cancelled;
             }
             _ => {}

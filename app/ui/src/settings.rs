@@ -119,6 +119,21 @@ mod tests {
     use super::*;
 
     #[test]
+    fn damaged_settings_are_reported_and_not_used() {
+        let folder = tempfile::tempdir().unwrap();
+        let usual = folder.path().join("app.ron");
+        let stored = |settings: &str| ron::to_string(&HashMap::from([(KEY, settings)])).unwrap();
+        assert_eq!(file_in(folder.path()), (usual.clone(), None));
+        std::fs::write(&usual, stored(include_str!("settings-v1.json"))).unwrap();
+        assert_eq!(file_in(folder.path()), (usual.clone(), None));
+        for damaged in ["{\"settings-v1\": ".to_owned(), stored("{\"layout\": 3}")] {
+            std::fs::write(&usual, damaged).unwrap();
+            let (file, warning) = file_in(folder.path());
+            assert!(file != usual && warning.unwrap().contains("app.ron are damaged"));
+        }
+    }
+
+    #[test]
     fn version_1_settings_open_whole() {
         let settings = Settings::from_text(include_str!("settings-v1.json")).unwrap();
         let newer = [Pane::Options, Pane::Memory, Pane::Interface, Pane::Cost, Pane::Changes];

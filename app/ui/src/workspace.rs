@@ -17,7 +17,8 @@ use crate::{Example, Launch};
 const EXAMPLES: &str = "<examples>";
 
 pub(crate) fn built_in(examples: &[Example]) -> InMemory {
-    examples.iter().fold(InMemory::default(), |files, example| files.with(path_of(example), example.source))
+    let files = examples.iter().flat_map(|example| example.files);
+    files.fold(InMemory::default(), |all, &(name, text)| all.with(Path::new(EXAMPLES).join(name), text))
 }
 
 pub(crate) fn path_of(example: &Example) -> PathBuf {

@@ -47,10 +47,8 @@ impl Root {
     /// A full path without the blocks and members that only a compiler has names for.
     pub(crate) fn as_written(&self, shape: &Shape, path: &str) -> String {
         let within = path.strip_prefix(&self.name).and_then(|rest| rest.strip_prefix('.'));
-        match (within, shape.only_member()) {
-            (Some(within), Some(only))
-                if ["@", "member_", "__member"].iter().any(|start| only.name.starts_with(start)) =>
-            {
+        match (within, shape.unwritten_member()) {
+            (Some(within), Some(only)) => {
                 format!("{}{}", self.name, within.strip_prefix(&only.name).unwrap_or_default())
             }
             (Some(within), _) if self.is_nameless => within.to_owned(),

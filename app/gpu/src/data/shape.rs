@@ -228,6 +228,12 @@ impl Shape {
         }
     }
 
+    /// The member of a block that only a compiler has a name for, such as HLSL's `@data`.
+    pub fn unwritten_member(&self) -> Option<&Member> {
+        self.only_member()
+            .filter(|only| ["@", "member_", "__member"].iter().any(|start| only.name.starts_with(start)))
+    }
+
     pub fn type_name(&self) -> String {
         match self {
             Self::Leaf(leaf) => leaf.type_name(),

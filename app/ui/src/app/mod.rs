@@ -47,6 +47,8 @@ pub struct App {
     on_show: Option<PathBuf>,
     /// A shader, and a place to select once it is compiled.
     destination: Option<(PathBuf, Place)>,
+    /// Not when it is driven without a window, where a file dialog would come as a surprise.
+    pub(crate) is_on_a_desktop: bool,
     remote: Option<(Remote, Receiver<Place>)>,
 }
 
@@ -71,6 +73,7 @@ impl App {
             examples: assets.examples,
             on_show: None,
             destination: None,
+            is_on_a_desktop: false,
             remote: None,
         };
         app.start(context, launch);
@@ -107,8 +110,12 @@ impl App {
             (Command::Open(paths), _) => self.open(paths),
             (Command::Visit(place), _) => self.visit(place),
             (Command::Focus(path), _) => self.workspace.focus(path),
-            (Command::Ask(purpose), _) => self.dialog = Some(Dialog::Path(PathPrompt::new(context, purpose))),
             (Command::Probe(change), _) => self.probe(change),
+            (Command::Ask(purpose), _) => {
+                let mut prompt = PathPrompt::new(purpose);
+                self.is_on_a_desktop.then(|| prompt.open_desktop_dialog(context));
+                self.dialog = Some(Dialog::Path(prompt));
+            }
             (Command::UseAdapter(name), _) => self.playback.wanted_adapter = Some(name),
             (Command::Show(pane), _) => {
                 layout::set_open(self.settings.layout_mut(), pane, true);

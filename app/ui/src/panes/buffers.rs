@@ -109,6 +109,7 @@ fn sections(buffer: &BufferData) -> Vec<Section<'_>> {
     let section =
         |name, fields, stride, length| Section { name, bytes: &buffer.bytes, fields, stride, length };
     let parts = match &*buffer.shape {
+        block if let Some(only) = block.unwritten_member() => vec![(String::new(), &only.shape, only.offset)],
         Shape::Struct { members, .. } => {
             members.iter().map(|member| (format!(".{}", member.name), &member.shape, member.offset)).collect()
         }

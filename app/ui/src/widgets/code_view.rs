@@ -24,7 +24,9 @@ pub(crate) enum Mark {
     /// What a click would select.
     Hovered,
     /// What the find bar looks for.
-    Matching,
+    Matching {
+        is_current: bool,
+    },
     /// What a copy would take.
     Marked,
 }
@@ -200,9 +202,12 @@ impl CodeView {
                 let mut decoration = Decoration::default();
                 row.clear();
                 fill(Line { index, row: &mut row, decoration: &mut decoration });
-                let matches = cue.needle.iter().flat_map(|needle| needle.places_in(&row.text));
-                decoration.marks.extend(matches.map(|bytes| (bytes, Mark::Matching)));
-                decoration.marks.extend(self.cursor.marked_in(index).map(|bytes| (bytes, Mark::Marked)));
+                let mut marked = self.cursor.marked_in(index);
+                for bytes in cue.needle.iter().flat_map(|needle| needle.places_in(&row.text)) {
+                    let is_current = marked.take_if(|marked| *marked == bytes).is_some();
+                    decoration.marks.push((bytes, Mark::Matching { is_current }));
+                }
+                decoration.marks.extend(marked.map(|bytes| (bytes, Mark::Marked)));
                 let top = origin.y + index as f32 * CODE_ROW;
                 let rect = Rect::from_x_y_ranges(ui.clip_rect().x_range(), top..=top + CODE_ROW);
                 let left = origin.x + gutter + decoration.depth as f32 * INDENT;
@@ -420,7 +425,10 @@ impl Text {
                     )
                 }
                 Mark::Related => _ = painter.rect_filled(area, 3.0, palette.selected.gamma_multiply(0.8)),
-                Mark::Matching => _ = painter.rect_filled(area, 3.0, palette.matching),
+                Mark::Matching { is_current } => {
+                    let outline = Stroke::new(if is_current { 1.5 } else { 0.0 }, palette.warning);
+                    painter.rect(area, 3.0, palette.matching, outline, egui::StrokeKind::Outside);
+                }
                 Mark::Marked => _ = painter.rect_filled(area, 0.0, palette.accent.gamma_multiply(0.35)),
                 Mark::Hovered => _ = painter.rect_filled(area, 3.0, palette.control),
             }

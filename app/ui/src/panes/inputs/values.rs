@@ -23,11 +23,19 @@ pub(super) struct ValueEditor<'a> {
 
 impl ValueEditor<'_> {
     pub(super) fn show(&mut self, ui: &mut Ui) {
-        self.part(ui, &self.input.name, &self.input.name, &self.values.data.shape, 0);
+        let (name, shape) = (&self.input.name, &self.values.data.shape);
+        let offset = shape.unwritten_member().map_or(0, |only| only.offset);
+        self.part(ui, name, &self.root(), shape.unwritten_member().map_or(shape, |only| &only.shape), offset);
+    }
+
+    /// The path of what the shader calls by the input's name.
+    fn root(&self) -> String {
+        let member = self.values.data.shape.unwritten_member();
+        member.map_or(self.input.name.clone(), |only| format!("{}.{}", self.input.name, only.name))
     }
 
     fn part(&mut self, ui: &mut Ui, label: &str, path: &str, shape: &Shape, offset: usize) {
-        let is_root = path == self.input.name;
+        let is_root = path == self.root();
         let name = RichText::new(label).monospace().color(if is_root {
             theme::palette(ui).strong
         } else {
@@ -108,7 +116,7 @@ impl ValueEditor<'_> {
                 ui.weak("An override is compiled in, so it cannot follow a source.");
                 return;
             }
-            if path == self.input.name {
+            if path == self.root() {
                 source_items(ui, self.input, Purpose::Buffer, self.commands);
             }
             ui.weak("Bind to");
