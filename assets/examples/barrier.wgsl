@@ -1,6 +1,5 @@
-// The prefix sum again, with a barrier that some
-// lanes never reach. The Problems pane says why,
-// and the fork button above shades those lines.
+// A prefix sum, with a barrier that some
+// lanes never reach. Problems says why.
 
 const LANES = 256u;
 

@@ -1,4 +1,4 @@
-// Imports get a tab each, above the source.
+// Each import has a tab above the source.
 // Turn NIGHT on in the Options pane.
 
 import super::noise::smooth_noise;

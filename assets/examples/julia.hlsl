@@ -1,6 +1,6 @@
-// A Julia set. The numbers beside the lines count
-// their instructions, and the Cost pane sorts them.
-// Translation has the same shader in MSL or WGSL.
+// A Julia set. The numbers beside the
+// lines count their instructions, and
+// Translation has it in MSL or WGSL.
 
 cbuffer Frame : register(b0) {
     float2 resolution;

@@ -1,7 +1,7 @@
 #version 450
 
-// Runs with knit.vert, which lies beside it. The AST
-// pane has glslang's tree, and Options has PLAIN.
+// Runs with knit.vert, which lies beside
+// it. Turn PLAIN on in the Options pane.
 
 layout(set = 0, binding = 1) uniform Light {
     vec3 light_direction;

@@ -1,6 +1,6 @@
-// Lamp has holes in it. The Memory pane shows
-// where, and copies a Rust or C struct that
-// matches it.
+// Lamp has holes in it. The Memory pane
+// shows where, and copies a Rust or C
+// struct that matches.
 
 struct Lamp {
     intensity: f32,

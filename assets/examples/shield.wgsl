@@ -1,5 +1,5 @@
-// A material in Bevy's dialect. Within a Cargo
-// project, imports from bevy_pbr are found too.
+// A material in Bevy's dialect. In a Cargo
+// project, bevy_pbr is found too.
 
 #import patterns::hexagons::{within, to_edge}
 

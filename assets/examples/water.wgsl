@@ -1,5 +1,5 @@
-// Open water at dusk. Click any expression:
-// every pane shows the same one.
+// Open water at dusk. Click any
+// expression: every pane shows it.
 
 struct Frame {
     resolution: vec2f,

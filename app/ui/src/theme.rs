@@ -202,6 +202,11 @@ fn apply(style: &mut egui::Style, palette: &Palette) {
     visuals.warn_fg_color = palette.warning;
     visuals.selection.bg_fill = palette.selected;
     visuals.selection.stroke = Stroke::new(1.0, palette.strong);
+    visuals.popup_shadow.offset = [0, 3];
+    visuals.popup_shadow.blur = 12;
+    // A blinking caret would keep an idle window drawing.
+    visuals.text_cursor.blink = false;
+    visuals.text_cursor.stroke = Stroke::new(1.5, palette.strong);
     visuals.indent_has_left_vline = false;
     visuals.slider_trailing_fill = true;
     visuals.handle_shape = egui::style::HandleShape::Rect { aspect_ratio: 0.4 };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{Frame, Margin, RichText, Ui};
 use shaderscope_inspect::diff::{DiffRow, Edit};
 use shaderscope_inspect::spirv::IdStyle;
-use shaderscope_inspect::{Inspection, Selection};
+use shaderscope_inspect::{Code, Inspection, Selection};
 use shaderscope_live::{Comparison, Timing};
 
 use super::{View, finding};
@@ -60,6 +60,9 @@ impl ChangesPane {
                     Some(Ok(Comparison { timing: Some(timing), .. })) => Some(describe(*timing)),
                     Some(Ok(_)) if !view.playback.is_playing && view.playback.is_animated() => {
                         Some("Play to compare GPU time".to_owned())
+                    }
+                    Some(Err(cause)) if cause.code == Code::Uniformity && view.playback.error.is_none() => {
+                        Some("No GPU time: that revision has a divergent barrier".to_owned())
                     }
                     Some(Err(cause)) => {
                         Some(format!("No GPU time: {}", cause.message.lines().next().unwrap_or_default()))

@@ -199,7 +199,8 @@ fn title(ui: &mut Ui, layout: &Layout, is_selected: bool, commands: &mut Vec<Com
                 let warning = RichText::new(format!("{} Differs in a browser", icons::WARNING));
                 ui.label(warning.color(palette.warning)).on_hover_text(caution);
             }
-            ui.add(Label::new(RichText::new(layout.summary()).weak()).truncate());
+            let colour = if is_selected { palette.text } else { palette.weak };
+            ui.add(Label::new(RichText::new(layout.summary()).color(colour)).truncate());
             is_clicked
         };
         ui.with_layout(egui::Layout::left_to_right(Align::Center), text).inner

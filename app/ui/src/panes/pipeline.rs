@@ -105,7 +105,7 @@ fn partner(ui: &mut Ui, view: &mut View) {
         |path: &std::path::PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let label = ui.weak("Pair with");
     let text = document.partner.as_ref().map_or(RichText::new("automatic").weak(), |path| name(path).into());
-    let combo = egui::ComboBox::from_id_salt("partner").selected_text(text).width(150.0).show_ui(ui, |ui| {
+    let combo = widgets::combo("partner").selected_text(text).width(150.0).show_ui(ui, |ui| {
         for path in
             std::iter::once(None).chain(listed.iter().filter(|path| **path != document.path).map(Some))
         {
@@ -181,9 +181,8 @@ impl Form<'_> {
         } else {
             RichText::new(&draw.mesh).weak()
         };
-        let combo = egui::ComboBox::from_id_salt("mesh").selected_text(text).width(150.0).truncate().show_ui(
-            self.ui,
-            |ui| {
+        let combo =
+            widgets::combo("mesh").selected_text(text).width(150.0).truncate().show_ui(self.ui, |ui| {
                 for solid in std::iter::once(None).chain(Solid::ALL.iter().copied().map(Some)) {
                     let mesh = solid.map(MeshChoice::Solid);
                     if ui
@@ -198,8 +197,7 @@ impl Form<'_> {
                         .clicked()
                         .then_some(Command::Ask(Purpose::Mesh)),
                 );
-            },
-        );
+            });
         combo.response.labelled_by(label.id);
         self.ui.end_row();
         self.counts("Vertices", draw.vertices, |scene| &mut scene.vertices, std::slice::from_mut);

@@ -5,7 +5,9 @@ use egui::{Align2, Sense, Stroke, Ui, pos2, vec2};
 use crate::theme;
 
 const BUCKETS: usize = 512;
-const HEIGHT: f32 = 76.0;
+const HEIGHT: f32 = 88.0;
+/// Above and below the line, so that it never crosses the numbers.
+const LABEL_HEIGHT: f32 = 15.0;
 
 /// The lowest and highest finite value in each stretch of elements.
 pub(super) struct Plot {
@@ -42,7 +44,7 @@ impl Plot {
         response.widget_info(|| {
             egui::WidgetInfo::labeled(egui::Role::Image, true, format!("Plot from {low} to {high}"))
         });
-        let (palette, inner) = (theme::palette(ui), area.shrink2(vec2(10.0, 8.0)));
+        let (palette, inner) = (theme::palette(ui), area.shrink2(vec2(10.0, LABEL_HEIGHT)));
         let height = |value: f64| if high > low { ((value - low) / (high - low)) as f32 } else { 0.5 };
         let points = self.buckets.iter().enumerate().flat_map(|(index, bucket)| {
             let x = inner.left() + inner.width() * index as f32 / (self.buckets.len() - 1) as f32;

@@ -1,5 +1,6 @@
 //! Small pieces that several panes share.
 
+mod chevron;
 mod code_view;
 mod folds;
 mod form;
@@ -12,6 +13,7 @@ use egui::{Button, Color32, Frame, Label, Margin, Response, RichText, Sense, Ui,
 use shaderscope_inspect::Choice;
 use shaderscope_inspect::Diagnostic;
 
+pub(crate) use chevron::{combo, fold_handle};
 pub(crate) use code_view::{BADGE_WIDTH, Badge, CodeView, Decoration, Line, Mark, Target};
 pub(crate) use folds::Folds;
 pub(crate) use form::{Form, form};
@@ -120,15 +122,10 @@ pub(crate) fn choice<T: Choice>(
         Some(chosen) => RichText::new(chosen.name()),
         None => RichText::new(automatic.map_or("automatic", Choice::name)).weak(),
     };
-    let combo = egui::ComboBox::from_id_salt(label)
-        .selected_text(text)
-        .width(ui.available_width().min(150.0))
-        .show_ui(ui, |ui| {
-            ui.selectable_value(&mut value, None, "automatic");
-            T::ALL
-                .iter()
-                .for_each(|&option| _ = ui.selectable_value(&mut value, Some(option), option.name()));
-        });
+    let combo = combo(label).selected_text(text).width(ui.available_width().min(150.0)).show_ui(ui, |ui| {
+        ui.selectable_value(&mut value, None, "automatic");
+        T::ALL.iter().for_each(|&option| _ = ui.selectable_value(&mut value, Some(option), option.name()));
+    });
     combo.response.widget_info(|| WidgetInfo::labeled(egui::Role::ComboBox, true, label));
     (value != chosen).then_some(value)
 }

@@ -10,7 +10,7 @@ use shaderscope_inspect::naga::ScalarKind;
 use super::{origin_menu, row, source_items};
 use crate::command::Command;
 use crate::path_prompt::Purpose;
-use crate::theme;
+use crate::{theme, widgets};
 
 const ELEMENTS_AT_ONCE: usize = 8;
 
@@ -47,8 +47,10 @@ impl ValueEditor<'_> {
             Shape::Struct { .. } => (None, !path.ends_with(']')),
             Shape::Array { .. } => (None, false),
         };
-        let state = CollapsingState::load_with_default_open(ui.ctx(), ui.scope_id().with(path), starts_open);
-        let header = state.show_header(ui, |ui| {
+        let mut state =
+            CollapsingState::load_with_default_open(ui.ctx(), ui.scope_id().with(path), starts_open);
+        let header = ui.horizontal(|ui| {
+            widgets::fold_handle(ui, &mut state, path);
             row(ui, name, &shape.type_name(), |ui| match leaf {
                 Some(leaf) => self.origin(ui, path, leaf),
                 None if is_root => self.whole_buffer_menu(ui, shape),
@@ -57,7 +59,7 @@ impl ValueEditor<'_> {
                 }
             });
         });
-        header.body(|ui| match shape {
+        state.show_body_indented(&header.response, ui, |ui| match shape {
             Shape::Leaf(leaf) => self.numbers(ui, path, *leaf, offset),
             Shape::Struct { members, .. } => {
                 members.iter().for_each(|member| {
