@@ -146,3 +146,39 @@ fn every_example_of_the_gallery_opens_and_runs() {
         });
     }
 }
+
+#[test]
+fn tab_reaches_the_menus_the_panes_and_their_controls() {
+    let folder = Folder::with(SHADER);
+    let mut window = Window::on(&folder);
+    window.find("Expressions: ");
+    let is_focused = |window: &Window, label| window.matching(label).is_some_and(|node| node.is_focused());
+    for label in ["File", "Go", "SPIR-V pane", "Sort by Expression"] {
+        let reached = (0..200).any(|_| {
+            window.press(NONE, Key::Tab);
+            is_focused(&window, label)
+        });
+        assert!(reached, "{label}");
+    }
+    window.press(NONE, Key::Enter);
+    window.press(CTRL, Key::Num4);
+    window.press(NONE, Key::End);
+    assert_eq!(window.selected("Expressions"), "vec4f(wave, ring, wave, 1.0)");
+    window.press(NONE, Key::Home);
+    window.until("the sorted table", |window| window.selected("Expressions") == "1.0");
+}
+
+#[test]
+fn text_size_and_always_on_top_reach_the_window() {
+    let mut window = Window::open(Vec::new());
+    window.press(CTRL, Key::Equals);
+    assert!(window.0.ctx.zoom_factor() > 1.0);
+    window.press(CTRL, Key::Num0);
+    assert_eq!(window.0.ctx.zoom_factor(), 1.0);
+    window.click("View");
+    window.find("Always on top").click_accesskit();
+    let on_top = egui::ViewportCommand::WindowLevel(egui::WindowLevel::AlwaysOnTop);
+    window.until("the window's level", |window| {
+        window.0.output().viewport_output.values().any(|viewport| viewport.commands.contains(&on_top))
+    });
+}

@@ -381,3 +381,17 @@ fn an_unknown_name_offers_the_file_that_defines_it() {
     window.point_at_the_picture();
     window.find("0.25  0.25  0.25  0.25");
 }
+
+#[test]
+fn an_hlsl_buffer_goes_by_its_own_name() {
+    let shader =
+        "RWStructuredBuffer<uint> ids; [numthreads(1, 1, 1)] void main() { ids[0] = 7 + ids[1] * 0; }";
+    let folder = Folder::new().and("a.hlsl", shader);
+    let mut window = Window::open(vec![folder.path("a.hlsl")]);
+    window.find("Element 0: 7");
+    window.command("Layout: preview");
+    window.command("Show Inputs");
+    window.0.input_mut().events.push(egui::Event::Copy);
+    assert!(window.clipboard().starts_with("ids\tarray<u32"));
+    assert!(window.0.query_by_label("ids.@data").is_none());
+}

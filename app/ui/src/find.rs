@@ -49,6 +49,7 @@ impl Find {
     pub(crate) fn search(&mut self, context: &egui::Context, revision: u64, transcript: Option<Transcript>) {
         let matches = Arc::new(OnceLock::new());
         let (wanted, context) = (Arc::downgrade(&matches), context.clone());
+        self.row = self.row.or(transcript.as_ref().map(|transcript| transcript.top));
         let job = transcript.zip(self.needle());
         (self.matches, self.revision) = (Some(matches), revision);
         _ = guard::compiler_thread("find").spawn(move || {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::command::Command;
 use crate::panes::{Panes, View};
-use crate::presets::GROUPS;
+use crate::presets::{GROUPS, Width};
 use crate::reader::Reader;
 use crate::{icons, theme};
 
@@ -190,7 +190,11 @@ impl Behavior<Pane> for Docking<'_, '_> {
         worst.inspect(|&worst| text.append(&count.to_string(), 6.0, format(palette.severity(worst).1)));
         let galley = ui.painter().layout_job(text);
 
-        let (_, rect) = ui.allocate_space(vec2(galley.size().x + 26.0, ui.available_height()));
+        // In a narrow window only the tab in front keeps room for its cross.
+        let is_tight = Width::of(ui.ctx().content_rect().width()) == Width::Narrow;
+        let margin = if is_tight { 6.0 } else { 10.0 };
+        let margins = margin + if is_tight && !state.active { margin } else { 16.0 };
+        let (_, rect) = ui.allocate_space(vec2(galley.size().x + margins, ui.available_height()));
         let response = ui.interact(rect, id, Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::selected(egui::Role::Tab, true, state.active, title));
         if state.is_being_dragged {
@@ -201,9 +205,10 @@ impl Behavior<Pane> for Docking<'_, '_> {
         }
         if pane == Some(self.reader.active) {
             ui.painter().rect_filled(rect.with_max_y(rect.top() + 2.0), 0.0, palette.accent);
+            std::mem::take(&mut self.reader.has_moved).then(|| response.scroll_to_me(None));
         }
         self.view.commands.extend(pane.filter(|_| response.clicked()).map(Command::Show));
-        ui.painter().galley(rect.left_center() + vec2(10.0, -galley.size().y / 2.0), galley, palette.text);
+        ui.painter().galley(rect.left_center() + vec2(margin, -galley.size().y / 2.0), galley, palette.text);
         if let Some(pane) = pane.filter(|_| state.active && ui.rect_contains_pointer(rect)) {
             let corner = Rect::from_center_size(rect.right_center() - vec2(9.0, 0.0), vec2(14.0, 14.0));
             let close = ui.interact(corner, id.with("close"), Sense::click());

@@ -43,6 +43,8 @@ impl Cue {
 
 pub(crate) struct Reader {
     pub(crate) active: Pane,
+    /// Until the active pane's tab has been scrolled into view.
+    pub(crate) has_moved: bool,
     pub(crate) find: Option<Find>,
     /// These two are for the active pane.
     pub(crate) request: Option<Request>,
@@ -51,7 +53,7 @@ pub(crate) struct Reader {
 
 impl Default for Reader {
     fn default() -> Self {
-        Self { active: Pane::Source, find: None, request: None, wanted: None }
+        Self { active: Pane::Source, has_moved: false, find: None, request: None, wanted: None }
     }
 }
 
@@ -122,7 +124,7 @@ impl Reader {
 
     pub(crate) fn activate(&mut self, context: &egui::Context, pane: Pane) {
         if std::mem::replace(&mut self.active, pane) != pane {
-            (self.request, self.wanted) = (None, None);
+            (self.request, self.wanted, self.has_moved) = (None, None, true);
             context.request_repaint();
         }
     }

@@ -1,6 +1,6 @@
 //! Beside the menus: the way back, the shader in focus and its state, and the adapter.
 
-use egui::{Align, Layout, RichText, Ui, WidgetInfo};
+use egui::{Align, AtomExt, Layout, Response, RichText, Ui, WidgetInfo};
 use shaderscope_inspect::diff::Change;
 
 use crate::command::{Action, Command};
@@ -27,8 +27,10 @@ pub(crate) fn show(
             commands
                 .extend(ui.add_enabled_ui(is_possible, |ui| widgets::action_button(ui, icon, action)).inner);
         }
-        let name = RichText::new(format!("{} {}", document.name(), icons::DOWN));
-        let name = ui.button(name.font(theme::strong_font()).color(theme::palette(ui).strong));
+        let name = RichText::new(document.name()).font(theme::strong_font()).color(theme::palette(ui).strong);
+        let name =
+            egui::Button::new((name.atom_max_width(ui.available_width() * 0.35), icons::DOWN)).truncate();
+        let name = ui.add(name);
         commands.extend(widgets::for_action(name, Action::GoToFile));
         state(ui, document, commands);
         if width == Width::Wide {
@@ -78,8 +80,9 @@ fn change(ui: &mut Ui, document: &Document, commands: &mut Vec<Command>) {
         document.baseline_name(),
         new.describe_change(old)
     );
-    let button = ui.button(format!("{text}{since}")).on_hover_text(detail.trim_end());
-    commands.extend(button.clicked().then_some(Command::Show(Pane::Changes)));
+    let button =
+        if_it_fits(ui, format!("{text}{since}").into()).map(|button| button.on_hover_text(detail.trim_end()));
+    commands.extend(button.filter(Response::clicked).map(|_| Command::Show(Pane::Changes)));
 }
 
 fn entries(ui: &mut Ui, playback: &Playback, commands: &mut Vec<Command>) {
@@ -91,10 +94,14 @@ fn entries(ui: &mut Ui, playback: &Playback, commands: &mut Vec<Command>) {
         .filter(|entry| entry.file.is_some())
         .map(|entry| entry.name.as_str())
         .collect();
-    let button = ui
-        .button(RichText::new(format!("Running {}", names.join(" → "))).weak())
-        .on_hover_text("Choose entry points");
-    commands.extend(button.clicked().then_some(Command::Show(Pane::Pipeline)));
+    let button = if_it_fits(ui, RichText::new(format!("Running {}", names.join(" → "))).weak());
+    let button = button.map(|button| button.on_hover_text("Choose entry points"));
+    commands.extend(button.filter(Response::clicked).map(|_| Command::Show(Pane::Pipeline)));
+}
+
+/// A button that gives way to the two at the bar's right end.
+fn if_it_fits(ui: &mut Ui, text: RichText) -> Option<Response> {
+    (widgets::text_width(ui, text.text()) + 80.0 < ui.available_width()).then(|| ui.button(text))
 }
 
 fn adapter(ui: &mut Ui, playback: &Playback, commands: &mut Vec<Command>) {

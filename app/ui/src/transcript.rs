@@ -27,6 +27,8 @@ pub(crate) struct Transcript {
     /// Empty unless it is a table.
     titles: Vec<String>,
     pub(crate) count: usize,
+    /// The first row in view, where a search begins.
+    pub(crate) top: usize,
     /// A row with no cells is left out.
     cells: Box<dyn Fn(usize) -> Vec<Cell> + Send>,
 }
@@ -37,7 +39,11 @@ impl Transcript {
         count: usize,
         cells: impl Fn(usize) -> Vec<Cell> + Send + 'static,
     ) -> Self {
-        Self { titles, count, cells: Box::new(cells) }
+        Self { titles, count, top: 0, cells: Box::new(cells) }
+    }
+
+    pub(crate) fn scrolled_to(self, top: usize) -> Self {
+        Self { top, ..self }
     }
 
     pub(crate) fn titles(columns: &[Column]) -> Vec<String> {

@@ -33,6 +33,7 @@ impl AstPane {
                 outline.items()[at].write(row);
                 Some(outline.branches()[at].depth)
             })
+            .scrolled_to(self.folds.row_at(self.code.top_row()))
         });
         let update =
             |folds: &mut Folds| folds.update((view.document.revision, false), branches, |_| false, |_| false);

@@ -10,7 +10,7 @@ use shaderscope_inspect::analysis::{Cell, Content};
 
 use super::View;
 use super::plot::Plot;
-use super::table::cell;
+use super::table::{cell, heading};
 use crate::theme;
 use crate::transcript::Transcript;
 use crate::widgets::{self, RowCursor};
@@ -212,11 +212,9 @@ impl BuffersPane {
                     } else {
                         palette.weak
                     });
-                    let (_, response) = header.col(|ui| cell(ui, Content::Number, title));
-                    response.widget_info(|| {
-                        egui::WidgetInfo::labeled(egui::Role::ColumnHeader, true, format!("Plot {name}"))
-                    });
-                    self.plotted_column = if response.clicked() { index } else { self.plotted_column };
+                    if heading(&mut header, Content::Number, title, &format!("Plot {name}")) {
+                        self.plotted_column = index;
+                    }
                 }
             });
             self.cursor.rows(table, first..section.length.min(first + PAGE), |row| {

@@ -70,6 +70,7 @@ impl ListingPane {
                 write_row(listing, at, style, row);
                 Some(0)
             })
+            .scrolled_to(self.folds.row_at(self.code.top_row()))
         });
         let update = |folds: &mut Folds| {
             let is_preamble =

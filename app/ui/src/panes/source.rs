@@ -134,7 +134,7 @@ impl SourcePane {
             let position = source.position(offset.min(source.text().len() as u32));
             self.code.reveal(ui, row_of(position.line - 1), 0, position.column);
         }
-        view.offer_text(|| Transcript::of_source(source.clone()));
+        view.offer_text(|| Transcript::of_source(source.clone()).scrolled_to(self.code.top_row()));
         let cue = view.cue.with_found(|line| Some(row_of(line)));
 
         let text_at = |target: Target| match content(&messages, target.index) {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use egui::{Align, Label, Layout, RichText, Sense, Ui, WidgetInfo};
 use egui_extras::{Column, TableBuilder, TableRow};
 use shaderscope_inspect::analysis::{self, Cell, Content, Table};
-use shaderscope_inspect::ir::{Ir, Node};
-use shaderscope_inspect::{Inspection, Role, Selection};
+use shaderscope_inspect::ir::{self, Ir, Node};
+use shaderscope_inspect::{Inspection, Role, Selection, Source, TextRange};
 
 use super::View;
 use super::readings::Readings;
@@ -14,14 +14,11 @@ use crate::command::Command;
 use crate::layout::Pane;
 use crate::transcript::Transcript;
 use crate::widgets::{self, CodeView, RowCursor};
-use crate::{icons, theme};
+use crate::{icons, theme, workspace};
 
 /// Where it comes among the expressions' columns, while something is pinned.
 const VALUE_AT: usize = 2;
 const VALUE: analysis::Column = analysis::Column { title: "Value", content: Content::Code, width: 42 };
-
-/// In characters, for the places of a shader that has several files.
-const FILE_NAME_WIDTH: u8 = 18;
 
 #[derive(Clone, Default, PartialEq)]
 struct Query {
@@ -51,6 +48,8 @@ pub(super) struct TablePane {
     answered: Option<Query>,
     rows: Vec<Node>,
     cursor: RowCursor,
+    /// With the revision that it is for.
+    file_name_width: (u64, u8),
     revealed: u64,
 }
 
@@ -76,8 +75,11 @@ impl Query {
 
 impl TablePane {
     pub(super) fn show_tools(&mut self, ui: &mut Ui) {
-        let field = ui
-            .add(egui::TextEdit::singleline(&mut self.query.filter).hint_text("Filter").desired_width(140.0));
+        let field = ui.add(
+            egui::TextEdit::singleline(&mut self.query.filter)
+                .hint_text("Filter")
+                .desired_width((ui.available_width() * 0.12).min(140.0)),
+        );
         ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Filter"));
     }
 
@@ -119,8 +121,11 @@ impl TablePane {
         let moved = self.cursor.follow(ui, &view.cue, self.rows.len(), view.commands);
         view.commands.extend(moved.map(|row| select(self.rows[row])));
         let (palette, mut columns) = (theme::palette(ui), table.columns().to_vec());
-        if table == Table::Expressions && inspection.sources.files().nth(1).is_some() {
-            columns[0].width += FILE_NAME_WIDTH;
+        if table == Table::Expressions {
+            if self.file_name_width.0 != view.document.revision {
+                self.file_name_width = (view.document.revision, file_name_width(inspection));
+            }
+            columns[0].width += self.file_name_width.1;
         }
         let (has_values, readings) =
             (table == Table::Expressions && view.playback.probing.pin.is_some(), Readings::of(view));
@@ -173,6 +178,23 @@ impl TablePane {
     }
 }
 
+/// The characters that a place needs for its file's name. Imports that hold no code need none.
+fn file_name_width(inspection: &Inspection) -> u8 {
+    let has_code = |file: &&Arc<Source>| {
+        let text =
+            TextRange::new(0, file.text().len()).shifted(inspection.sources.start_of(file).unwrap_or(0));
+        let functions = inspection.ir.iter().flat_map(|ir| ir::functions(&ir.module));
+        functions.filter_map(|(id, _)| inspection.range(Node::Function(id))).any(|range| text.covers(range))
+    };
+    let names = inspection
+        .sources
+        .files()
+        .skip(1)
+        .filter(has_code)
+        .map(|file| workspace::name_of(&file.path).len() + 1);
+    names.max().unwrap_or(0).min(24) as u8
+}
+
 fn transcript(inspection: Arc<Inspection>, table: Table, rows: Vec<Node>) -> Transcript {
     Transcript::of_cells(Transcript::titles(table.columns()), rows.len(), move |row| {
         inspection.ir.as_ref().map_or(Vec::new(), |ir| Table::cells(&inspection, ir, rows[row]))
@@ -215,15 +237,7 @@ pub(super) fn sortable(
                         .map_or("", |is_descending| if is_descending { icons::DOWN } else { icons::UP });
                     let title = RichText::new(format!("{}{arrow}", column.title))
                         .color(direction.map_or(palette.weak, |_| palette.strong));
-                    let (_, response) = header.col(|ui| cell(ui, column.content, title));
-                    response.widget_info(|| {
-                        WidgetInfo::labeled(
-                            egui::Role::ColumnHeader,
-                            true,
-                            format!("Sort by {}", column.title),
-                        )
-                    });
-                    if response.clicked() {
+                    if heading(&mut header, column.content, title, &format!("Sort by {}", column.title)) {
                         *sort = (direction != Some(true))
                             .then_some(Sort { column: index, is_descending: direction.is_some() });
                     }
@@ -232,6 +246,18 @@ pub(super) fn sortable(
             cursor.rows(header, 0..count, fill)
         })
         .inner
+}
+
+/// Returns whether it was clicked. Unlike the cells below it, it takes the keyboard.
+pub(super) fn heading(header: &mut TableRow, content: Content, title: RichText, label: &str) -> bool {
+    let mut is_clicked = false;
+    header.col(|ui| {
+        let response = ui.interact(ui.max_rect(), ui.scope_id().with("heading"), Sense::click());
+        response.widget_info(|| WidgetInfo::labeled(egui::Role::ColumnHeader, true, label));
+        is_clicked = response.clicked();
+        cell(ui, content, title);
+    });
+    is_clicked
 }
 
 pub(super) fn cell(ui: &mut Ui, content: Content, text: RichText) {

@@ -63,7 +63,7 @@ impl TranslationPane {
         let Some((source, highlighting)) = &self.shown else {
             return widgets::empty(ui, "Translating…", "");
         };
-        view.offer_text(|| Transcript::of_source(source.clone()));
+        view.offer_text(|| Transcript::of_source(source.clone()).scrolled_to(self.code.top_row()));
         let digits = source.line_count().to_string().len();
         self.code.show(
             ui,

@@ -49,6 +49,7 @@ impl TreePane {
                 tree.write_row(ir, at, row);
                 Some(tree.outline().branches()[at].depth)
             })
+            .scrolled_to(self.folds.row_at(self.code.top_row()))
         });
         let update = |folds: &mut Folds| {
             let starts_folded = |row| match items[row] {

@@ -101,6 +101,10 @@ impl CodeView {
         ui.fonts_mut(|fonts| fonts.glyph_width(&theme::code_font(), '0'))
     }
 
+    pub(crate) fn top_row(&self) -> usize {
+        self.viewport.map_or(0, |viewport| (viewport.top() / CODE_ROW) as usize)
+    }
+
     /// Centres a row that is out of view, and brings its start or a column of it into view.
     pub(crate) fn reveal(&mut self, ui: &Ui, index: usize, depth: u32, column: usize) {
         self.wanted = Some((index, depth as f32 * INDENT + column as f32 * Self::character_width(ui)));

@@ -46,6 +46,11 @@ impl Folds {
         &self.visible
     }
 
+    /// The row of the outline that is at this place among the visible.
+    pub(crate) fn row_at(&self, index: usize) -> usize {
+        self.visible.get(index).map_or(0, |&row| row as usize)
+    }
+
     /// `None` for a row with nothing under it.
     pub(crate) fn is_open(&self, branches: &[Branch], row: usize) -> Option<bool> {
         (branches[row].end as usize > row + 1).then(|| !self.folded.contains(&row))
