@@ -40,9 +40,10 @@ choose() {
 # A new user's window of this size in points, with its clock stopped at 0.
 start() {
     XDG_DATA_HOME=$(mktemp -d -p "$scratch") WINIT_X11_SCALE_FACTOR=1.5 "$program" &
-    window=$(xdotool search --sync --name ' – shaderscope')
+    window=$(timeout 60 xdotool search --sync --onlyvisible --name shaderscope)
     xdotool windowmove "$window" 0 0 windowsize --sync "$window" $(($1 * 3 / 2)) $(($2 * 3 / 2))
     xdotool mousemove 2399 1599 windowfocus --sync "$window"
+    sleep 3 # The keys are for a shader that is running.
     press space r
 }
 
