@@ -112,8 +112,16 @@ fn difference(runner: &Runner, shown: Option<Picture>) -> Result<Option<String>,
             let differs = |&at: &[u32; 2]| {
                 !are_close(&serde_json::json!(plain.pixel(at)), &serde_json::json!(field.picture.pixel(at)))
             };
-            let count = pixels.filter(differs).count();
-            found = found.or((count > 0).then(|| format!("{count} pixels differ")));
+            let differing: Vec<_> = pixels.filter(differs).collect();
+            let example = |&at| {
+                format!(
+                    "{} pixels differ, as {:?} and {:?}",
+                    differing.len(),
+                    plain.pixel(at),
+                    field.picture.pixel(at)
+                )
+            };
+            found = found.or(differing.first().map(example));
         }
     }
     Ok(found)

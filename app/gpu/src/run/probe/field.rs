@@ -76,12 +76,9 @@ impl Prober<'_> {
             Drawn::Work(Work::Iterations) => work(|record| record.iterations),
             Drawn::Value { node, hit, piece } => self.value_field(&pipeline, node, hit, piece),
             Drawn::Output => {
-                let leaf = self
-                    .stage
-                    .outputs()
-                    .first()
-                    .filter(|output| output.location == 0)
-                    .map_or(COUNT, |output| output.leaf);
+                let written =
+                    self.stage.outputs().iter().find(|output| output.location == 0).map(|output| output.leaf);
+                let leaf = written.unwrap_or(COUNT);
                 let (query, piece) = (
                     Query { site: OUTPUT, ..Query::IDLE },
                     crate::data::Shape::Leaf(leaf).pieces().remove(0),
@@ -91,7 +88,8 @@ impl Prober<'_> {
                 } else {
                     self.ask_picture(&pipeline, query)?
                 };
-                Ok(self.arrange(leaf, &records, |record| Some(piece.decode(record.words).collect())))
+                Ok(self
+                    .arrange(leaf, &records, |record| written.map(|_| piece.decode(record.words).collect())))
             }
         }
     }
