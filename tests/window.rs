@@ -243,6 +243,26 @@ fn panes_scroll_and_unfold_to_the_selection() {
 }
 
 #[test]
+fn a_long_table_keeps_its_filter_and_order_through_a_reload() {
+    let source = |last: &str| {
+        let filler = (0..600).map(|n| format!("fn g{n}(x: f32) -> f32 {{ return x * {n}.5; }}\n"));
+        filler.collect::<String>() + &SHADER.replace("at.y", last)
+    };
+    let folder = Folder::with(&source("at.y"));
+    let mut window = Window::on(&folder);
+    window.type_into(egui::Role::TextInput, "Filter", "sqrt");
+    window.find("Expressions: sqrt(at.y)");
+    folder.write("shader.wgsl", source("at.w"));
+    window.find("Expressions: sqrt(at.w)");
+    assert!(window.matching("Expressions: x").is_none());
+
+    window.type_into(egui::Role::TextInput, "Filter", "x");
+    window.find("Expressions: x * 0.5");
+    (0..2).for_each(|_| window.click("Sort by Expression"));
+    window.find("Expressions: x * 99.5");
+}
+
+#[test]
 fn a_bad_save_keeps_the_last_result_and_the_selection() {
     let folder = Folder::with(SHADER);
     let mut window = Window::on(&folder);

@@ -64,12 +64,12 @@ pub(crate) fn rows(bench: &Bench) {
     }));
     show(MARK);
     let driver = driver_time(bench, size);
-    let rest = to_screen.saturating_sub(driver + frame * 2);
+    let rest = (to_screen.as_secs_f64() - (driver + frame * 2).as_secs_f64()) * 1e3;
     row(
         "The same, less the driver's compile and the window's two frames",
-        &format!("{} (less {} and 2 × {})", ms(rest), ms(driver), ms(frame)),
+        &format!("{rest:.1} ms (less {} and 2 × {})", ms(driver), ms(frame)),
         "16 ms",
-        rest <= Duration::from_millis(16),
+        rest <= 16.0,
     );
     idle(&window);
 

@@ -31,6 +31,11 @@ pub struct Gpu {
 
 static HAS_STUCK_DRIVER: AtomicBool = AtomicBool::new(false);
 
+/// Notes that nobody waits any longer for a driver that is still at work.
+pub fn abandon_driver() {
+    HAS_STUCK_DRIVER.store(true, Ordering::Relaxed);
+}
+
 /// For `main` to return. A driver that is still at work would crash in the usual clean-up, so then
 /// this ends the process at once.
 #[allow(unsafe_code)]
@@ -168,7 +173,7 @@ impl Gpu {
         if matches!(waited, Err(wgpu::PollError::Timeout)) {
             // Dropping the device would wait for the driver.
             std::mem::forget((self.device.clone(), self.queue.clone()));
-            HAS_STUCK_DRIVER.store(true, Ordering::Relaxed);
+            abandon_driver();
             let message = format!(
                 "{} did not compile and run this within the limit of {} seconds",
                 self.name(),

@@ -18,7 +18,7 @@ mod texture;
 
 pub use camera::Camera;
 pub use convention::{Colour, Convention};
-pub use device::{Gpu, NoAdapter, exit_code};
+pub use device::{Gpu, NoAdapter, abandon_driver, exit_code};
 pub use difference::Difference;
 pub use field::{ALARM, Field};
 pub use guess::{Moment, Mouse, Source};

@@ -1,5 +1,7 @@
 //! The thread that owns the preview's device. The newest job wins.
 
+use std::convert::Infallible;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -10,6 +12,8 @@ use crate::comparison::{Baseline, Compared, Comparer, Comparison, Sample, Turn};
 use crate::derived::are_the_same;
 use crate::probing::{Answer, Answerer, Question};
 use crate::watch::{Watch, locked};
+
+const PATIENCE_AT_CLOSING: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
 pub struct Job {
@@ -98,7 +102,8 @@ impl Shared {
 
 pub struct Preview {
     shared: Arc<Shared>,
-    thread: Option<std::thread::JoinHandle<()>>,
+    /// Disconnects when the thread has let go of the device.
+    ended: Receiver<Infallible>,
 }
 
 impl Preview {
@@ -113,7 +118,9 @@ impl Preview {
     ) -> std::io::Result<Self> {
         let shared = Arc::<Shared>::default();
         let (ours, wake) = (shared.clone(), shared.clone());
-        let thread = guard::compiler_thread("preview").spawn(move || {
+        let (running, ended) = mpsc::channel();
+        guard::compiler_thread("preview").spawn(move || {
+            let _running = running;
             let watch = Watch::new(built_in, move || wake.post(|mailbox| mailbox.files_changed = true));
             // Opening the device takes a while, so it does not wait for the first job.
             let runner = Gpu::open(adapter.as_deref()).ok().map(|gpu| (Runner::new(gpu), adapter));
@@ -143,7 +150,7 @@ impl Preview {
                 sample.into_iter().for_each(|sample| worker.compare(&job, sample, &mut report_comparison));
             }
         })?;
-        Ok(Self { shared, thread: Some(thread) })
+        Ok(Self { shared, ended })
     }
 
     pub fn ask(&self, question: Option<Question>) {
@@ -156,10 +163,12 @@ impl Preview {
 }
 
 impl Drop for Preview {
-    /// Drivers crash if the process ends while they are at work.
+    /// Drivers crash in the usual clean-up while they are at work, and a large shader keeps one at it for minutes.
     fn drop(&mut self) {
         self.shared.post(|mailbox| mailbox.is_closed = true);
-        self.thread.take().map(std::thread::JoinHandle::join);
+        if self.ended.recv_timeout(PATIENCE_AT_CLOSING) == Err(RecvTimeoutError::Timeout) {
+            shaderscope_gpu::abandon_driver();
+        }
     }
 }
 

@@ -1,13 +1,12 @@
 //! The find bar, and its search through a pane's transcript on another thread.
 
-use std::sync::{Arc, OnceLock};
-
 use egui::{Key, Rect, Sense, Ui, UiBuilder, vec2};
-use shaderscope_inspect::guard;
+use shaderscope_live::Pending;
 
 use crate::command::{Action, Command};
 use crate::layout::Pane;
 use crate::transcript::{Needle, Transcript};
+use crate::wake::waker;
 use crate::{icons, theme, widgets};
 
 const WIDTH: f32 = 320.0;
@@ -16,7 +15,7 @@ pub(crate) struct Find {
     pub(crate) pane: Pane,
     typed: String,
     /// The rows that match, once they are known. Dropping this stops the search.
-    matches: Option<Arc<OnceLock<Vec<usize>>>>,
+    matches: Option<Pending<Vec<usize>>>,
     /// The revision that `matches` is for.
     revision: u64,
     row: Option<usize>,
@@ -47,21 +46,17 @@ impl Find {
     }
 
     pub(crate) fn search(&mut self, context: &egui::Context, revision: u64, transcript: Option<Transcript>) {
-        let matches = Arc::new(OnceLock::new());
-        let (wanted, context) = (Arc::downgrade(&matches), context.clone());
         self.row = self.row.or(transcript.as_ref().map(|transcript| transcript.top));
         let job = transcript.zip(self.needle());
-        (self.matches, self.revision) = (Some(matches), revision);
-        _ = guard::compiler_thread("find").spawn(move || {
-            let rows = job.map_or(Vec::new(), |(transcript, needle)| {
+        let search = move |is_wanted: &dyn Fn() -> bool| {
+            job.map_or(Vec::new(), |(transcript, needle)| {
                 let is_match = |&row: &usize| {
                     transcript.line(row).is_some_and(|line| !needle.places_in(&line).is_empty())
                 };
-                (0..transcript.count).take_while(|_| wanted.strong_count() > 0).filter(is_match).collect()
-            });
-            wanted.upgrade().inspect(|matches| _ = matches.set(rows));
-            context.request_repaint();
-        });
+                (0..transcript.count).take_while(|_| is_wanted()).filter(is_match).collect()
+            })
+        };
+        (self.matches, self.revision) = (Some(Pending::start(search, waker(context))), revision);
     }
 
     /// The row to go to, once after each search that the user asked for.

@@ -12,6 +12,7 @@ use shaderscope_inspect::{Inspection, Missing};
 use shaderscope_live::{Derived, Finding};
 
 use crate::symbols::{self, Symbol};
+use crate::wake::waker;
 
 pub(crate) struct Changes {
     pub(crate) diff: Diff,
@@ -58,8 +59,7 @@ pub(crate) fn latest<T: Send + Sync + 'static, const N: usize>(
     derived: &Derived<T, N>,
     inputs: &[Arc<Inspection>; N],
 ) -> Option<Arc<Finding<T, N>>> {
-    let context = ui.ctx().clone();
-    derived.get(inputs.clone(), move || context.request_repaint())
+    derived.get(inputs.clone(), waker(ui.ctx()))
 }
 
 pub(crate) fn current<T: Send + Sync + 'static, const N: usize>(

@@ -26,6 +26,7 @@ mod symbols;
 mod theme;
 mod top_bar;
 mod transcript;
+mod wake;
 mod welcome;
 mod widgets;
 mod workspace;

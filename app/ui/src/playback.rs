@@ -9,6 +9,7 @@ use shaderscope_inspect::{Diagnostic, InMemory, Inspection};
 use shaderscope_live::{Answer, Baseline, Compared, Comparison, InView, Job, Preview, Rendered, Shown};
 
 use crate::probing::Probing;
+use crate::wake::waker;
 
 /// A moving picture is drawn smaller while its frames take longer than this.
 const SLOW_FRAME: Duration = Duration::from_millis(120);
@@ -57,10 +58,10 @@ pub(crate) struct Playback {
 }
 
 fn waking_channel<T: Send>(context: &egui::Context) -> (impl FnMut(T) + Send + use<T>, Receiver<T>) {
-    let ((sender, receiver), context) = (mpsc::channel(), context.clone());
+    let ((sender, receiver), wake) = (mpsc::channel(), waker(context));
     let send = move |message| {
         _ = sender.send(message);
-        context.request_repaint();
+        wake();
     };
     (send, receiver)
 }

@@ -11,6 +11,7 @@ use shaderscope_live::{Compiler, Event, write_atomically};
 
 use crate::document::Document;
 use crate::history::{self, History};
+use crate::wake::waker;
 use crate::{Example, Launch};
 
 /// No real folder has this name on Windows, and hardly anywhere else.
@@ -61,10 +62,10 @@ impl Workspace {
         history: History,
     ) -> std::io::Result<Self> {
         let (sender, events) = mpsc::channel();
-        let context = context.clone();
+        let wake = waker(context);
         let compiler = Compiler::start(launch.options.clone(), built_in(examples), move |event| {
             _ = sender.send(event);
-            context.request_repaint();
+            wake();
         })?;
         Ok(Self {
             compiler,

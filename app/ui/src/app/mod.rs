@@ -208,7 +208,7 @@ impl App {
             banner.on_hover_text("Click to dismiss").clicked()
         };
         self.workspace.problem.take_if(is_dismissed);
-        let side = |name| egui::Panel::left(name).frame(Frame::new().fill(palette.panel));
+        let side = |name| egui::Panel::left(name).frame(Frame::new());
         if let Some(welcome) = &mut self.welcome {
             let panel = side("welcome").exact_size(welcome::WIDTH).resizable(false);
             panel.show(ui, |ui| welcome.show(ui, &self.workspace, commands));
@@ -292,7 +292,7 @@ impl eframe::App for App {
 
         let (mut commands, mut demand) = (Vec::new(), Demand::default());
         self.show_frame(ui, &mut commands);
-        let panel = egui::CentralPanel::default().frame(Frame::new().fill(theme::palette(ui).panel));
+        let panel = egui::CentralPanel::default().frame(Frame::new());
         panel.show(ui, |ui| self.show_panes(ui, &mut demand, &mut commands));
         self.show_dialog(context, &mut commands);
         keys::ring_the_focus(ui, self.reader.active);
@@ -314,6 +314,11 @@ impl eframe::App for App {
             let baseline = document.revisions_to_compare().map(|[old, _]| old);
             self.playback.drive(self.workspace.pipeline(), baseline, &document.scene, demand);
         }
+    }
+
+    /// The panes' background. A software driver would take half of each frame to paint it.
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        visuals.panel_fill.to_normalized_gamma_f32()
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {

@@ -7,18 +7,23 @@ use egui_extras::{Column, TableBuilder, TableRow};
 use shaderscope_inspect::analysis::{self, Cell, Content, Table};
 use shaderscope_inspect::ir::{self, Ir, Node};
 use shaderscope_inspect::{Inspection, Role, Selection, Source, TextRange};
+use shaderscope_live::Pending;
 
 use super::View;
 use super::readings::Readings;
 use crate::command::Command;
 use crate::layout::Pane;
 use crate::transcript::Transcript;
+use crate::wake::waker;
 use crate::widgets::{self, CodeView, RowCursor};
 use crate::{icons, theme, workspace};
 
 /// Where it comes among the expressions' columns, while something is pinned.
 const VALUE_AT: usize = 2;
 const VALUE: analysis::Column = analysis::Column { title: "Value", content: Content::Code, width: 42 };
+
+/// A longer table is filtered and sorted on another thread.
+const ROWS_IN_A_FRAME: usize = 1_000;
 
 #[derive(Clone, Default, PartialEq)]
 struct Query {
@@ -45,7 +50,10 @@ impl Sort {
 #[derive(Default)]
 pub(super) struct TablePane {
     query: Query,
-    answered: Option<Query>,
+    asked: Option<Query>,
+    answer: Option<Pending<Vec<Node>>>,
+    /// The revision that `rows` are of.
+    answered: Option<u64>,
     rows: Vec<Node>,
     cursor: RowCursor,
     /// With the revision that it is for.
@@ -54,26 +62,53 @@ pub(super) struct TablePane {
 }
 
 impl Query {
-    fn rows(&self, inspection: &Inspection, ir: &Ir, table: Table) -> Vec<Node> {
-        let mut rows = table.rows(ir);
+    fn arrange(
+        &self,
+        mut rows: Vec<Node>,
+        inspection: &Inspection,
+        is_wanted: &dyn Fn() -> bool,
+    ) -> Vec<Node> {
+        let Ok(ir) = &inspection.ir else { return rows };
+        let cells = |node| is_wanted().then(|| Table::cells(inspection, ir, node));
         let words: Vec<_> = self.filter.split_whitespace().map(str::to_lowercase).collect();
         if !words.is_empty() {
             rows.retain(|&node| {
-                let cells: Vec<_> = Table::cells(inspection, ir, node)
-                    .iter()
-                    .map(|cell| cell.to_string().to_lowercase())
-                    .collect();
+                let cells: Vec<_> =
+                    cells(node).iter().flatten().map(|cell| cell.to_string().to_lowercase()).collect();
                 words.iter().all(|word| cells.iter().any(|cell| cell.contains(word)))
             });
         }
         if let Some(sort) = self.sort {
-            sort.apply(&mut rows, |&node| Table::cells(inspection, ir, node).swap_remove(sort.column));
+            sort.apply(&mut rows, |&node| {
+                cells(node).map_or(Cell::Empty, |mut cells| cells.swap_remove(sort.column))
+            });
         }
         rows
     }
 }
 
 impl TablePane {
+    /// Until the answer to a new query is there, the rows stay as they are.
+    fn follow_query(&mut self, ui: &Ui, inspection: &Arc<Inspection>, all: impl FnOnce() -> Vec<Node>) {
+        let mut rows = None;
+        if self.asked.as_ref() != Some(&self.query) {
+            let (query, inspection, all) = (self.query.clone(), inspection.clone(), all());
+            let is_quick = all.len() <= ROWS_IN_A_FRAME || query.filter.is_empty() && query.sort.is_none();
+            let arrange = move |is_wanted: &dyn Fn() -> bool| query.arrange(all, &inspection, is_wanted);
+            (self.asked, self.answer) = (Some(self.query.clone()), None);
+            if is_quick {
+                rows = Some(arrange(&|| true));
+            } else {
+                self.answer = Some(Pending::start(arrange, waker(ui.ctx())));
+            }
+        }
+        let arrived = self.answer.take_if(|answer| answer.get().is_some());
+        if let Some(rows) = rows.or_else(|| arrived?.get().cloned()) {
+            (self.rows, self.answered) = (rows, Some(self.query.revision));
+            self.cursor.put(None);
+        }
+    }
+
     pub(super) fn show_tools(&mut self, ui: &mut Ui) {
         let field = ui.add(
             egui::TextEdit::singleline(&mut self.query.filter)
@@ -96,10 +131,9 @@ impl TablePane {
             Err(missing) => return super::explain_missing(ui, "No analysis", missing),
         };
         self.query.revision = view.document.revision;
-        if self.answered.as_ref() != Some(&self.query) {
-            self.rows = self.query.rows(inspection, ir, table);
-            self.answered = Some(self.query.clone());
-            self.cursor.put(None);
+        self.follow_query(ui, inspection, || table.rows(ir));
+        if self.answered != Some(self.query.revision) {
+            return widgets::empty(ui, "Arranging the rows…", "");
         }
         if self.rows.is_empty() {
             let detail = if self.query.filter.is_empty() {
