@@ -6,10 +6,16 @@ cd "$(dirname "$0")/.."
 root=$PWD
 target=$(cargo metadata --format-version 1 --no-deps | sed 's/.*"target_directory":"\([^"]*\)".*/\1/')
 scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+
+# Cargo takes any copy of our packages for the same one, and would mix their builds.
+forget_our_builds() { cargo clean --quiet --workspace --profile dev --manifest-path "$root/Cargo.toml" --target-dir "$target"; }
+trap 'forget_our_builds; rm -rf "$scratch"' EXIT
 
 # Unoptimised, so that the tests' compiled dependencies serve.
-install_as() { cargo install --locked --debug --target-dir "$target" --root "$scratch/$1" "${@:2}"; }
+install_as() {
+    forget_our_builds
+    cargo install --locked --debug --target-dir "$target" --root "$scratch/$1" "${@:2}"
+}
 
 # A window that has drawn its text and pictures has thousands of colours.
 shows_a_window() {
