@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{Align, Label, Layout, RichText, Sense, Ui, WidgetInfo};
 use egui_extras::{Column, TableBuilder, TableRow};
 use shaderscope_inspect::analysis::{self, Cell, Content, Table};
-use shaderscope_inspect::ir::{self, Ir, Node};
+use shaderscope_inspect::ir::{self, Node};
 use shaderscope_inspect::{Inspection, Role, Selection, Source, TextRange};
 use shaderscope_live::Pending;
 
