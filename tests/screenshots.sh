@@ -6,6 +6,7 @@ cd "$(dirname "$0")/.."
 scratch=$(mktemp -d)
 trap 'kill $(jobs -p) 2>/dev/null; rm -rf "$scratch"' EXIT
 unset WAYLAND_DISPLAY
+export XDG_RUNTIME_DIR=$scratch
 
 # As the tests are built, so that their compiled dependencies serve.
 build() {
@@ -63,6 +64,13 @@ start 1440 860
 press F1
 choose ctrl+g glow
 finish window
+
+start 1440 860
+choose ctrl+p lantern.glsl
+press F1 alt+4
+choose ctrl+g 20:21
+press v x
+finish debugging
 
 start 1280 800
 choose ctrl+p padding.wgsl
