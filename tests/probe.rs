@@ -204,3 +204,19 @@ fn glsl_and_hlsl_variables_have_values() {
         }
     }
 }
+
+#[test]
+fn a_glsl_call_and_a_parameter_are_found_by_their_text() {
+    let toy = "float twice(float v) { v *= 2.0; return v; }
+void mainImage(out vec4 colour, in vec2 at) {
+  colour = vec4(1.0 + sqrt(twice(at.x) - 4.0));
+}";
+    let folder = Folder::new().and("toy.glsl", toy);
+    for (at, text, value) in
+        [("1:19", "v", 2.5), ("3:28", "twice(at.x)", 5.0), ("3:23", "sqrt(twice(at.x) - 4.0)", 1.0)]
+    {
+        let report = folder.json(&format!("probe toy.glsl --size 4x1 --pixel 2,0 --at {at}"));
+        assert_close(&values(&report, text), &[value]);
+    }
+    assert_eq!(folder.json("probe toy.glsl --size 4x1")["diagnostics"][0]["span"]["column"], 23);
+}

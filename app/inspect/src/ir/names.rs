@@ -214,6 +214,17 @@ impl Spelling<'_> {
             }
             (&Expression::Load { pointer }, _) => self.text(pointer, depth),
             _ if depth > TEXT_DEPTH => "…".to_owned(),
+            // SPIR-V reaches a vector's component by a constant.
+            (&Expression::Access { base, index }, _)
+                if let Expression::Constant(constant) = self.arena()[index]
+                    && let naga::Constant { name: None, init, .. } = names.0.constants[constant]
+                    && let Expression::Literal(naga::Literal::U32(row @ 0..4)) =
+                        names.0.global_expressions[init]
+                    && let Some(vector @ TypeInner::Vector { .. }) =
+                        self.declared_type(base).map(|ty| &names.0.types[ty].inner) =>
+            {
+                operand(base) + &names.accessor(vector, row)
+            }
             (&Expression::Access { base, index }, _) => {
                 format!("{}[{}]", operand(base), self.text(index, depth + 1))
             }

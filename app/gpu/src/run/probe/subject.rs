@@ -55,8 +55,11 @@ pub fn valued(ir: &Ir, node: Node) -> Option<Node> {
             let mut loads = expressions.iter().filter(
                 |(_, other)| matches!(other, Expression::Load { pointer } if leads_from_it(*pointer)),
             );
-            first_stored(&|pointer| pointer == expression.handle)
-                .or_else(|| Some(loads.next()?.0))
+            let (stored, loaded) =
+                (first_stored(&|pointer| pointer == expression.handle), loads.next().map(|(load, _)| load));
+            // A parameter means what was passed in.
+            let is_parameter = matches!(expressions[expression.handle], Expression::FunctionArgument(_));
+            if is_parameter { loaded.or(stored) } else { stored.or(loaded) }
                 .or_else(|| first_stored(&leads_from_it))?
         }
         _ => return None,

@@ -1,5 +1,7 @@
 //! Source links for a module that another compiler made, which recorded a token or a line for each
-//! instruction. Every node gets its line, and a read or an assignment of a variable its exact text.
+//! instruction. Every node gets its line, and a variable or a call its exact text.
+
+mod calls;
 
 use naga::{Expression, Function, Statement, TypeInner};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -40,9 +42,12 @@ pub(crate) fn link(ir: &Ir, listing: &Listing, sources: &Sources, is_assembly: b
         links: SourceLinksBuilder::new(&ir.module),
         read: FxHashSet::default(),
     };
+
     let mut exact = linker.declarations();
     for (id, function) in ir::functions(&ir.module) {
         linker.variables(id, function, &mut exact);
+        linker.parameters(id, function, &mut exact);
+        exact.extend(linker.calls(id, function));
     }
     for &node in ir.numbering.nodes() {
         linker.link_line(node);
@@ -68,7 +73,7 @@ impl Linker<'_> {
             return;
         };
         self.links.place_roughly(node, line);
-        let token = self.tokens.partition_point(|(_, range)| range.start < place.start);
+        let token = self.token_at(place);
         let is_operation =
             self.word(token + 1) == "(" || self.word(token).starts_with(|c| "+-*/%<>=!&|^?".contains(c));
         if place != line && is_operation && matches!(node, Node::Expression(_)) {
@@ -85,7 +90,44 @@ impl Linker<'_> {
             _ => matches!(node, Node::Global(_) | Node::Override(_) | Node::Function(_)),
         };
         let nodes = self.ir.numbering.nodes().iter().filter(is_declaration);
-        nodes.filter_map(|&node| Some((node, *first.get(self.ir.names().node(node).as_str())?))).collect()
+        let declared = |&node: &Node| {
+            let name = Some(self.ir.names().node(node)).filter(|name| !name.starts_with("gl_"))?;
+            Some((node, *first.get(name.as_str())?))
+        };
+        nodes.filter_map(declared).collect()
+    }
+
+    fn token_at(&self, place: TextRange) -> usize {
+        self.tokens.partition_point(|(_, range)| range.start < place.start)
+    }
+
+    /// The bracket that matches the first of `tokens`, which may run backwards.
+    fn partner(&self, tokens: impl Iterator<Item = usize>, [own, other]: [&str; 2]) -> Option<usize> {
+        let mut depth = 0;
+        tokens.take(LONGEST_STATEMENT).find(|&index| {
+            depth += i32::from(self.word(index) == own) - i32::from(self.word(index) == other);
+            depth == 0
+        })
+    }
+
+    fn parameters(&self, id: FunctionId, function: &Function, exact: &mut Vec<(Node, TextRange)>) {
+        for (handle, expression) in function.expressions.iter() {
+            let (&Expression::FunctionArgument(index), node) = (expression, id.expression(handle)) else {
+                continue;
+            };
+            let Some(start) = self.place(node).map(|place| self.token_at(place)) else { continue };
+            // A function is placed at its name, or at the end of its parameters.
+            let before = (start.saturating_sub(LONGEST_STATEMENT)..start)
+                .rev()
+                .take_while(|&token| !matches!(self.word(token), ";" | "}"));
+            let mut signature = (before.last().unwrap_or(start)..self.tokens.len())
+                .take_while(|&token| !matches!(self.word(token), "{" | ";"));
+            let name = Names::argument(function, index as usize);
+            let is_it = |&token: &usize| {
+                self.word(token) == name && matches!(self.word(token + 1), "," | ")" | ":" | "[" | "=")
+            };
+            exact.extend(signature.find(is_it).map(|token| (node, self.tokens[token].1)));
+        }
     }
 
     fn variables(&mut self, id: FunctionId, function: &Function, exact: &mut Vec<(Node, TextRange)>) {
@@ -145,17 +187,9 @@ impl Linker<'_> {
     fn after_accessors(&self, mut index: usize, count: usize) -> usize {
         index += 1;
         for _ in 0..count {
-            let mut depth = 0;
             index += match self.word(index) {
                 "." => 2,
-                "[" => {
-                    let closes = |offset: &usize| {
-                        depth += i32::from(self.word(index + offset) == "[")
-                            - i32::from(self.word(index + offset) == "]");
-                        depth == 0
-                    };
-                    (0..LONGEST_STATEMENT).find(closes).map_or(0, |offset| offset + 1)
-                }
+                "[" => self.partner(index.., ["[", "]"]).map_or(0, |end| end + 1 - index),
                 _ => break,
             };
         }
