@@ -71,3 +71,23 @@ fn good_bad_and_good_saves_reach_the_screen() {
         (count([0, 255, 0]) > PICTURE && error_text() == 0).then_some(())
     });
 }
+
+#[test]
+fn a_save_does_not_wait_for_a_shader_that_takes_the_driver_many_minutes() {
+    let folder = Folder::with(&fragment("", "vec4f(1.0, 0.0, 1.0, 1.0)"));
+    let (_server, display) = screen(&folder);
+    let window = start(&folder, &display, "shader.wgsl");
+    wait_for_a_picture(&folder, [255, 0, 255]);
+
+    let mut calls =
+        "fn g0(x: vec4f) -> vec4f { if x.x > 0.5 { return sin(x); } return x.yzwx * 3.0; }".to_owned();
+    calls.extend((1..16).map(|n| format!("fn g{n}(x: vec4f) -> vec4f {{ return g{0}(g{0}(x)); }}", n - 1)));
+    folder.write("shader.wgsl", fragment(&calls, "g15(at)"));
+    let is_the_driver = |thread: std::fs::DirEntry| {
+        std::fs::read_to_string(thread.path().join("comm")).is_ok_and(|name| name == "driver\n")
+    };
+    let threads = || std::fs::read_dir(format!("/proc/{}/task", window.0.id())).unwrap().flatten();
+    wait_for("the driver to start", || threads().any(is_the_driver).then_some(()));
+    folder.write("shader.wgsl", fragment("", "vec4f(0.0, 1.0, 0.0, 1.0)"));
+    wait_for_a_picture(&folder, [0, 255, 0]);
+}

@@ -1,11 +1,10 @@
 //! The preview's own device, with every failure turned into a diagnostic.
 
-use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
 
-use shaderscope_inspect::{Code, Diagnostic, guard, limits};
+use shaderscope_inspect::{Code, Diagnostic, guard};
+
+use crate::patience::{Patience, SHORT_WAIT};
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum NoAdapter {
@@ -26,25 +25,7 @@ pub struct Gpu {
     /// The first error since it was last taken. Later ones only follow from it.
     error: Arc<Mutex<Option<wgpu::Error>>>,
     lost: Arc<Mutex<Option<Diagnostic>>>,
-    pub(crate) patience: Duration,
-}
-
-static HAS_STUCK_DRIVER: AtomicBool = AtomicBool::new(false);
-
-/// Notes that nobody waits any longer for a driver that is still at work.
-pub fn abandon_driver() {
-    HAS_STUCK_DRIVER.store(true, Ordering::Relaxed);
-}
-
-/// For `main` to return. A driver that is still at work would crash in the usual clean-up, so then
-/// this ends the process at once.
-#[allow(unsafe_code)]
-pub fn exit_code(status: u8) -> ExitCode {
-    if HAS_STUCK_DRIVER.load(Ordering::Relaxed) {
-        // SAFETY: it takes no pointers, and does not return.
-        unsafe { libc::_exit(status.into()) }
-    }
-    status.into()
+    pub(crate) patience: Patience,
 }
 
 fn label(info: &wgpu::AdapterInfo) -> String {
@@ -95,7 +76,7 @@ impl Gpu {
             adapters: names,
             error: Arc::default(),
             lost: Arc::default(),
-            patience: limits::DRIVER_TIME,
+            patience: Patience::default(),
         };
         let (error, lost) = (gpu.error.clone(), gpu.lost.clone());
         gpu.device.on_uncaptured_error(Arc::new(move |new| _ = locked(&error).get_or_insert(new)));
@@ -116,6 +97,10 @@ impl Gpu {
 
     pub(crate) fn is_lost(&self) -> bool {
         locked(&self.lost).is_some()
+    }
+
+    pub(crate) fn count_as_lost(&self, cause: Diagnostic) {
+        *locked(&self.lost) = Some(cause);
     }
 
     /// Loses the device, as a driver reset would.
@@ -168,19 +153,15 @@ impl Gpu {
     }
 
     fn wait(&self) -> Result<(), Diagnostic> {
-        let waited =
-            self.device.poll(wgpu::PollType::Wait { submission_index: None, timeout: Some(self.patience) });
-        if matches!(waited, Err(wgpu::PollError::Timeout)) {
-            // Dropping the device would wait for the driver.
-            std::mem::forget((self.device.clone(), self.queue.clone()));
-            abandon_driver();
-            let message = format!(
-                "{} did not compile and run this within the limit of {} seconds",
-                self.name(),
-                self.patience.as_secs()
-            );
-            *locked(&self.lost) = Some(Diagnostic::error(Code::Limit, message));
-        }
+        let waited = match self
+            .device
+            .poll(wgpu::PollType::Wait { submission_index: None, timeout: Some(SHORT_WAIT) })
+        {
+            Err(wgpu::PollError::Timeout) => {
+                self.patiently(|device| device.poll(wgpu::PollType::wait_indefinitely()))?
+            }
+            waited => waited,
+        };
         self.check()?;
         waited.map(drop).map_err(|error| {
             Diagnostic::error(Code::Internal, format!("waiting for the GPU failed: {error}"))
@@ -225,14 +206,17 @@ impl Gpu {
         &self,
         layout: &wgpu::PipelineLayout,
         module: &wgpu::ShaderModule,
-    ) -> wgpu::ComputePipeline {
-        self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: None,
-            layout: Some(layout),
-            module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            cache: None,
+    ) -> Result<wgpu::ComputePipeline, Diagnostic> {
+        let (layout, module) = (layout.clone(), module.clone());
+        self.patiently(move |device| {
+            device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: None,
+                layout: Some(&layout),
+                module: &module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                cache: None,
+            })
         })
     }
 

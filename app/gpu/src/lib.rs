@@ -10,6 +10,7 @@ mod field;
 mod guess;
 mod mesh;
 mod passes;
+mod patience;
 mod picture;
 mod plan;
 mod run;
@@ -18,11 +19,12 @@ mod texture;
 
 pub use camera::Camera;
 pub use convention::{Colour, Convention};
-pub use device::{Gpu, NoAdapter, abandon_driver, exit_code};
+pub use device::{Gpu, NoAdapter};
 pub use difference::Difference;
 pub use field::{ALARM, Field};
 pub use guess::{Moment, Mouse, Source};
 pub use mesh::Solid;
+pub use patience::{abandon_driver, exit_code};
 pub use picture::{Channels, Picture, Texel, Tone};
 pub use run::probe::{
     Drawn, Finding, Findings, Hit, Operand, Pin, Pinned, ProbedStage, Prober, Reading, Step, Trace, Work,

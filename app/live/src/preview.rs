@@ -80,6 +80,8 @@ struct Mailbox {
 struct Shared {
     mailbox: Mutex<Mailbox>,
     bell: Condvar,
+    /// The job that was taken last.
+    running: Mutex<Option<Job>>,
 }
 
 impl Shared {
@@ -87,6 +89,15 @@ impl Shared {
         let mailbox = locked(&self.mailbox);
         let differs = |next: &Job| !next.runs_the_same_shaders(job) || next.moment.size != job.moment.size;
         mailbox.is_closed || mailbox.job.as_ref().is_some_and(differs)
+    }
+
+    fn wants_other_shaders(&self) -> bool {
+        let running = locked(&self.running).clone();
+        locked(&self.mailbox)
+            .job
+            .as_ref()
+            .zip(running)
+            .is_some_and(|(next, running)| !next.runs_the_same_shaders(&running))
     }
 
     fn has_mail(&self) -> bool {
@@ -267,6 +278,9 @@ impl Worker {
             },
         };
         runner.allow_probes();
+        let shared = self.shared.clone();
+        *locked(&shared.running) = Some(job.clone());
+        runner.give_up_when(move || shared.wants_other_shaders());
         if is_new_run {
             runner.rewind();
         }
@@ -274,6 +288,9 @@ impl Worker {
         let (prepared, _) =
             self.watch.reading(|files| runner.prepare(&job.shaders, &job.scene, job.moment, files));
         let result = prepared.and_then(|()| draw(runner, &job, &is_outdated)).transpose()?;
+        if result.is_err() && self.shared.wants_other_shaders() {
+            return None;
+        }
         Some(Rendered {
             job,
             adapter: Some(runner.gpu().name()),

@@ -80,7 +80,7 @@ fn why_nothing_was_drawn(
     let fragment = gpu.shader(solid.ir().module.clone());
     let targets = Targets::new(gpu, solid.outputs(), drawing.targets.size(), program.plan.convention);
     let draws = |state| {
-        let pipeline = &step.vertex.pipeline(gpu, &fragment, &solid.outputs(), state);
+        let pipeline = &step.vertex.pipeline(gpu, &fragment, &solid.outputs(), state)?;
         let mut encoder = gpu.encoder();
         Pass {
             pipeline,

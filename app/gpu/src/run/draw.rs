@@ -86,7 +86,7 @@ impl DrawStep {
             blend: scene.pipeline.blend.unwrap_or(Blend::None),
         };
         let vertex = VertexStage { layout, attributes, module, convention };
-        let pipeline = vertex.pipeline(gpu, &fragment, &draw.fragment.outputs(), state);
+        let pipeline = vertex.pipeline(gpu, &fragment, &draw.fragment.outputs(), state)?;
         gpu.check()
             .map_err(|error| error.at(draw.fragment.location().filter(|_| !draw.fragment.is_stand_in)))?;
         Ok(Self {
@@ -191,9 +191,8 @@ impl VertexStage {
         fragment: &wgpu::ShaderModule,
         outputs: &[Varying],
         state: State,
-    ) -> wgpu::RenderPipeline {
+    ) -> Result<wgpu::RenderPipeline, Diagnostic> {
         let formats = geometry::vertex_formats(&self.attributes);
-        let buffers = geometry::buffer_layouts(&formats);
         let add = wgpu::BlendComponent {
             src_factor: wgpu::BlendFactor::One,
             dst_factor: wgpu::BlendFactor::One,
@@ -223,36 +222,39 @@ impl VertexStage {
             Topology::LineStrip => wgpu::PrimitiveTopology::LineStrip,
             Topology::Points => wgpu::PrimitiveTopology::PointList,
         };
-        gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: None,
-            layout: Some(&self.layout.pipeline),
-            vertex: wgpu::VertexState {
-                module: &self.module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                buffers: &buffers,
-            },
-            primitive: wgpu::PrimitiveState {
-                topology,
-                strip_index_format: topology.is_strip().then_some(wgpu::IndexFormat::Uint32),
-                front_face: self.convention.front_face(),
-                cull_mode: match state.cull {
-                    Cull::None => None,
-                    Cull::Back => Some(wgpu::Face::Back),
-                    Cull::Front => Some(wgpu::Face::Front),
+        let (vertex, fragment) = (self.clone(), fragment.clone());
+        gpu.patiently(move |device| {
+            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: None,
+                layout: Some(&vertex.layout.pipeline),
+                vertex: wgpu::VertexState {
+                    module: &vertex.module,
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    buffers: &geometry::buffer_layouts(&formats),
                 },
-                ..Default::default()
-            },
-            depth_stencil: Some(depth_state(targets::DEPTH_FORMAT, state.depth.into())),
-            multisample: Default::default(),
-            fragment: Some(wgpu::FragmentState {
-                module: fragment,
-                entry_point: None,
-                compilation_options: Default::default(),
-                targets: &targets,
-            }),
-            multiview_mask: None,
-            cache: None,
+                primitive: wgpu::PrimitiveState {
+                    topology,
+                    strip_index_format: topology.is_strip().then_some(wgpu::IndexFormat::Uint32),
+                    front_face: vertex.convention.front_face(),
+                    cull_mode: match state.cull {
+                        Cull::None => None,
+                        Cull::Back => Some(wgpu::Face::Back),
+                        Cull::Front => Some(wgpu::Face::Front),
+                    },
+                    ..Default::default()
+                },
+                depth_stencil: Some(depth_state(targets::DEPTH_FORMAT, state.depth.into())),
+                multisample: Default::default(),
+                fragment: Some(wgpu::FragmentState {
+                    module: &fragment,
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    targets: &targets,
+                }),
+                multiview_mask: None,
+                cache: None,
+            })
         })
     }
 }

@@ -73,7 +73,12 @@ impl Runner {
 
     /// Gives up on the driver after this long, and not after the usual limit.
     pub fn wait_at_most(&mut self, patience: Duration) {
-        self.gpu.patience = patience;
+        self.gpu.patience.limit = patience;
+    }
+
+    /// Also gives up on a driver that takes long, once `is_superseded` says that other shaders are waiting.
+    pub fn give_up_when(&mut self, is_superseded: impl Fn() -> bool + Send + Sync + 'static) {
+        self.gpu.patience.is_superseded = Arc::new(is_superseded);
     }
 
     /// Has the next [`Self::prepare`] start again from the first frame.
@@ -98,7 +103,7 @@ impl Runner {
         if self.gpu.is_lost() {
             let reopened = Gpu::open(Some(&self.gpu.name()))
                 .map_err(|cause| Diagnostic::error(Code::Unsupported, cause.to_string()))?;
-            let (patience, allows_probes) = (self.gpu.patience, self.allows_probes);
+            let (patience, allows_probes) = (self.gpu.patience.clone(), self.allows_probes);
             *self = Self { allows_probes, ..Self::new(reopened) };
             self.gpu.patience = patience;
         }

@@ -86,7 +86,7 @@ impl Program {
         for stage in &plan.computes {
             let (layout, slots) = Layout::new(gpu, &plan, &[stage]);
             let (module, workgroup_size) = compiler.compile(stage, &slots[0], &Outputs::BuiltIns)?;
-            let pipeline = gpu.compute_pipeline(&layout.pipeline, &module);
+            let pipeline = gpu.compute_pipeline(&layout.pipeline, &module)?;
             gpu.check().map_err(|error| error.at(stage.location()))?;
             computes.push(ComputeStep { pipeline, layout, workgroup_size });
         }

@@ -90,7 +90,7 @@ impl Pipeline {
         gpu.check()?;
 
         let runs = match program.draw.as_ref().filter(|_| !stage.is(ShaderStage::Compute)) {
-            None => Runs::Compute(gpu.compute_pipeline(&layout.pipeline, &probed)),
+            None => Runs::Compute(gpu.compute_pipeline(&layout.pipeline, &probed)?),
             Some(step) => {
                 let mut vertex = step.vertex.clone();
                 vertex.layout = layout.clone();
@@ -105,7 +105,7 @@ impl Pipeline {
                     &fragment,
                     &record_targets(),
                     State { blend: Blend::None, ..step.state },
-                ))
+                )?)
             }
         };
         gpu.check()?;

@@ -144,9 +144,8 @@ impl View {
     fn part(self, module: &Module, marked: &Marked, member: u32) -> Self {
         let is_struct = module.as_type(self.value, Op::TypeStruct).is_some();
         let of = |ty| {
-            module
-                .declaration(ty)
-                .map_or(ty, |whole| whole.operands[1 + if is_struct { member as usize } else { 0 }])
+            let place = 1 + if is_struct { member as usize } else { 0 };
+            module.declaration(ty).and_then(|whole| whole.operands.get(place).copied()).unwrap_or(ty)
         };
         let is_row_major = if is_struct { marked.contains(&[self.value, member]) } else { self.is_row_major };
         Self { value: of(self.value), stored: of(self.stored), is_row_major }
