@@ -155,7 +155,9 @@ impl Report {
             ));
             // A literal's value is its text.
             let own = self.values.iter().filter(|values| {
-                values.entry == *entry && (self.values.len() == 1 || values.text.parse::<f64>().is_err())
+                values.entry == *entry
+                    && (self.values.len() == 1
+                        || values.text.trim_end_matches(['u', 'i', 'f', 'h']).parse::<f64>().is_err())
             });
             for group in own.collect::<Vec<_>>().chunk_by(|a, b| a.function == b.function) {
                 lines.push(format!("fn {}", group[0].function));

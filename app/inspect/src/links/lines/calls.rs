@@ -1,6 +1,7 @@
 //! Finds the text of calls. glslang places one at its name, at its closing bracket, or wherever its
 //! last argument is. So the name has to fit too.
 
+use naga::BinaryOperator::{Modulo, Multiply, Subtract};
 use naga::{Expression, Function, MathFunction, TypeInner};
 use rustc_hash::FxHashSet;
 
@@ -32,6 +33,7 @@ impl Linker<'_> {
                     expression,
                     Expression::Math { arg1: Some(_), .. }
                         | Expression::Compose { .. }
+                        | Expression::Binary { .. }
                         | Expression::CallResult(_)
                 )
             });
@@ -50,6 +52,7 @@ impl Linker<'_> {
                 Math { .. }
                     | CallResult(_)
                     | Compose { .. }
+                    | Binary { .. }
                     | Derivative { .. }
                     | ImageSample { .. }
                     | ImageLoad { .. }
@@ -99,6 +102,9 @@ impl Linker<'_> {
                 }
                 _ => false,
             },
+            Expression::Binary { op, .. } => {
+                matches!((op, word), (Subtract, "mod") | (Modulo, "fmod") | (Multiply, "mul"))
+            }
             Expression::Derivative { .. } => starts_with_any(&["dFd", "ddx", "ddy", "fwidth"]),
             _ => starts_with_any(&["texture", "texel", "imageLoad"]),
         }
