@@ -137,6 +137,15 @@ impl Field {
         (channels != Channels::Rgb || self.picture.components == 1).then(|| self.picture.shown(channels)[0])
     }
 
+    /// How many places show a NaN or an infinity.
+    pub fn non_finite(&self, channels: Channels) -> usize {
+        let shown = self.picture.shown(channels);
+        self.picture
+            .drawn()
+            .filter(|texel| shown.iter().any(|&component| !texel[component].is_finite()))
+            .count()
+    }
+
     /// From the lowest value to the highest. Colours keep at least 0 to 1.
     pub fn range(&self, channels: Channels) -> [f32; 2] {
         let values = self.values(channels);

@@ -24,6 +24,7 @@ pub struct Map {
     pub colours: Vec<[u8; 4]>,
     pub range: [f32; 2],
     pub histogram: Vec<u32>,
+    pub non_finite: usize,
 }
 
 impl Map {
@@ -31,7 +32,15 @@ impl Map {
         let channels = field.fitting(style.channels);
         let range = style.range.unwrap_or_else(|| field.range(channels));
         let (colours, histogram) = (field.to_srgba(channels, range), field.histogram(channels, range).into());
-        Self { of: Mapped::Drawn(drawn), style, field, colours, range, histogram }
+        Self {
+            of: Mapped::Drawn(drawn),
+            style,
+            non_finite: field.non_finite(channels),
+            field,
+            colours,
+            range,
+            histogram,
+        }
     }
 
     pub(super) fn of_faults(marks: Field, style: MapStyle, ground: Option<([u32; 2], Vec<[u8; 4]>)>) -> Self {
@@ -42,6 +51,7 @@ impl Map {
             field: Arc::new(marks),
             range: [0.0, 1.0],
             histogram: Vec::new(),
+            non_finite: 0,
         }
     }
 }

@@ -115,6 +115,12 @@ fn scale(ui: &mut Ui, view: &mut View, map: &Map, drawn: Drawn) {
         histogram(ui, map, field.mapped_component(channels).is_some());
         range(ui, view, map);
     }
+    if map.non_finite > 0 {
+        ui.horizontal(|ui| {
+            widgets::swatch(ui, colour(ALARM));
+            ui.label(format!("NaN or infinity, {}", super::readings::times(map.non_finite as u32)));
+        });
+    }
     if is_repeated {
         ui.horizontal(|ui| hit_choice(ui, view, field.most_hits));
     }

@@ -167,7 +167,7 @@ impl TablePane {
             (columns.clone(), |column: usize| usize::from(has_values && column >= VALUE_AT));
         has_values.then(|| headings.insert(VALUE_AT, VALUE));
         let mut sort = self.query.sort.map(|sort| Sort { column: sort.column + shift(sort.column), ..sort });
-        let ui = &mut ui.new_child(egui::UiBuilder::new().id_salt(has_values));
+
         let clicked = sortable(ui, &headings, &mut sort, &mut self.cursor, self.rows.len(), |row| {
             let node = self.rows[row.index()];
             (Some(node) == selected).then(|| row.set_selected(true));
