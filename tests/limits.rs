@@ -41,6 +41,15 @@ fn glsl(declarations: &str, body: &str) -> String {
     )
 }
 
+fn assembly(declarations: &str, body: &str, functions: &str) -> String {
+    format!(
+        "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %main \"main\"
+        OpExecutionMode %main LocalSize 1 1 1\n%void = OpTypeVoid\n%signature = OpTypeFunction %void
+        %uint = OpTypeInt 32 0\n{declarations}
+        %main = OpFunction %void None %signature\n%start = OpLabel\n{body}\nOpReturn\nOpFunctionEnd\n{functions}"
+    )
+}
+
 #[test]
 fn chains() {
     let sum = |terms| format!("fn f(x: f32) -> f32 {{ return x{}; }}", " + x".repeat(terms));
@@ -83,14 +92,29 @@ fn constants_and_types_that_double() {
     assert_refused("a.wgsl", &format!("struct S0 {{ a: f32 }} {structs}"), "100000 members");
 
     let composites = levels(24, "%t$1 = OpTypeArray %t$0 %two\n%c$1 = OpConstantComposite %t$1 %c$0 %c$0");
-    let assembly = format!(
-        "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %main \"main\"
-        OpExecutionMode %main LocalSize 1 1 1\n%void = OpTypeVoid\n%signature = OpTypeFunction %void
-        %t0 = OpTypeInt 32 0\n%two = OpConstant %t0 2\n%c0 = OpConstant %t0 1\n{composites}
-        %pointer = OpTypePointer Function %t24\n%main = OpFunction %void None %signature\n%start = OpLabel
-        %local = OpVariable %pointer Function\nOpStore %local %c24\nOpReturn\nOpFunctionEnd"
+    let declarations = format!(
+        "%two = OpConstant %uint 2\n%t0 = OpTypeVector %uint 2\n%c0 = OpConstantComposite %t0 %two %two
+        {composites}%pointer = OpTypePointer Function %t24"
     );
-    assert_refused("a.spvasm", &assembly, "1048576 values");
+    let body = "%local = OpVariable %pointer Function\nOpStore %local %c24";
+    assert_refused("a.spvasm", &assembly(&declarations, body, ""), "1048576 values");
+}
+
+#[test]
+fn a_size_from_specialization_constants_that_double() {
+    let constants = levels(60, "%n$1 = OpSpecConstantOp %uint BitwiseOr %n$0 %n$0");
+    let declarations = format!(
+        "%n0 = OpSpecConstant %uint 2\n{constants}%array = OpTypeArray %uint %n60\n%pointer = OpTypePointer Function %array"
+    );
+    assert_accepted("a.spvasm", &assembly(&declarations, "%local = OpVariable %pointer Function", ""));
+}
+
+#[test]
+fn many_functions_with_many_constants() {
+    let functions =
+        levels(4_000, "%f$0 = OpFunction %void None %signature\n%l$0 = OpLabel\nOpReturn\nOpFunctionEnd");
+    let module = assembly(&levels(4_000, "%c$0 = OpConstant %uint $0"), "", &functions);
+    assert_refused("a.spvasm", &module, "functions times");
 }
 
 #[test]

@@ -26,6 +26,9 @@ pub const TYPE_MEMBERS: u64 = 100_000;
 /// At module scope in WGSL, and functions in SPIR-V.
 pub const DECLARATIONS: usize = 50_000;
 
+/// naga's SPIR-V reader copies every constant and global into every function, at 150 bytes each.
+pub const FUNCTIONS_TIMES_GLOBALS: usize = 10_000_000;
+
 /// In one WGSL function or constant.
 pub const DECLARATION_TOKENS: usize = 1_000_000;
 

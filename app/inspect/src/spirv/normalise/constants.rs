@@ -81,9 +81,10 @@ pub(super) fn move_into_functions(module: &mut Module) -> Result<(), Diagnostic>
         for constant in late.iter().rev() {
             if used.contains(&constant.operands[1]) {
                 used.extend(&constant.operands[2..]);
-                prologue.insert(0, constant.clone());
+                prologue.push(constant.clone());
             }
         }
+        prologue.reverse();
         prologues.insert(function[0].operands[1], [prologue, stores].concat());
     }
     module.rewrite(|code, instruction| {
@@ -100,13 +101,14 @@ pub(super) fn move_into_functions(module: &mut Module) -> Result<(), Diagnostic>
 }
 
 fn fix_sizes(module: &mut Module) -> Result<(), Diagnostic> {
+    let known = &mut FxHashMap::default();
     let unknown = || unsupported("it cannot work out a size from its specialization constants");
     for index in 0..module.declarations.len() {
         if let Instruction { op: Op::TypeArray, operands, .. } = &module.declarations[index]
             && let length = operands[2]
             && module.declaration(length).is_some_and(|length| length.op != Op::Constant)
         {
-            let value = fixed_value(module, length).ok_or_else(unknown)?;
+            let value = fixed_value(module, length, known).ok_or_else(unknown)?;
             module.declarations[index].operands[2] = module.unsigned(value);
         }
     }
@@ -129,8 +131,11 @@ fn fix_sizes(module: &mut Module) -> Result<(), Diagnostic> {
             Some(ExecutionMode::LocalSize) if let Some(ids) = built_in.clone() => ids,
             _ => continue,
         };
-        let size: Vec<_> =
-            ids.iter().map(|&id| fixed_value(module, id)).collect::<Option<_>>().ok_or_else(unknown)?;
+        let size: Vec<_> = ids
+            .iter()
+            .map(|&id| fixed_value(module, id, known))
+            .collect::<Option<_>>()
+            .ok_or_else(unknown)?;
         module.preamble[index] = Instruction::new(
             Op::ExecutionMode,
             &[&[operands[0], ExecutionMode::LocalSize as u32], &size[..]].concat(),
@@ -140,7 +145,16 @@ fn fix_sizes(module: &mut Module) -> Result<(), Diagnostic> {
 }
 
 /// The value of an integer or boolean constant. The specialization constants in it are fixed from now on.
-fn fixed_value(module: &mut Module, id: u32) -> Option<u32> {
+fn fixed_value(module: &mut Module, id: u32, known: &mut FxHashMap<u32, Option<u32>>) -> Option<u32> {
+    if let Some(&value) = known.get(&id) {
+        return value;
+    }
+    let value = evaluate(module, id, known);
+    known.insert(id, value);
+    value
+}
+
+fn evaluate(module: &mut Module, id: u32, known: &mut FxHashMap<u32, Option<u32>>) -> Option<u32> {
     let Instruction { op, operands, .. } = module.declaration(id)?.clone();
     module.undecorate(id, Decoration::SpecId);
     match op {
@@ -149,12 +163,13 @@ fn fixed_value(module: &mut Module, id: u32) -> Option<u32> {
         Op::ConstantFalse | Op::SpecConstantFalse | Op::ConstantNull => return Some(0),
         Op::SpecConstantOp if operands[2] == Op::CompositeExtract as u32 => {
             let part = *module.declaration(operands[3])?.operands.get(2 + operands[4] as usize)?;
-            return fixed_value(module, part);
+            return fixed_value(module, part, known);
         }
         Op::SpecConstantOp => {}
         _ => return None,
     }
-    let values: Vec<_> = operands[3..].iter().map(|&id| fixed_value(module, id)).collect::<Option<_>>()?;
+    let values: Vec<_> =
+        operands[3..].iter().map(|&id| fixed_value(module, id, known)).collect::<Option<_>>()?;
     Some(match (Op::from_u32(operands[2])?, &values[..]) {
         (Op::IAdd, &[a, b]) => a.wrapping_add(b),
         (Op::ISub, &[a, b]) => a.wrapping_sub(b),

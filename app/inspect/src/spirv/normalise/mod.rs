@@ -2,9 +2,9 @@
 //!
 //! The result is only for naga's reader, which works out types for itself. It need not be valid SPIR-V.
 
+mod bounds;
 mod combined_samplers;
 mod constants;
-mod depth;
 mod image_arrays;
 mod images;
 mod instructions;
@@ -32,7 +32,7 @@ use module::Module;
 pub(super) type Origins = Vec<(u32, Option<u32>)>;
 
 pub(super) fn to_ir(binary: &Binary) -> Result<(Ir, Origins), Diagnostic> {
-    depth::check(binary)?;
+    bounds::check(binary)?;
     refusals::check_stages(binary)?;
     read(binary, |index| Some(index as u32)).or_else(|failure| {
         if failure.code == Code::Limit {
