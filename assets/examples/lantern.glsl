@@ -1,6 +1,6 @@
 // A Shadertoy, pasted as it is. Half of
-// the ball is black. Click expressions
-// to find the one that is not a number.
+// the ball is black. Press B to find
+// the expression that is to blame.
 
 vec3 night(vec2 at) {
     float haze = exp(-2.2 * length(at));

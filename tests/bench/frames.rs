@@ -43,24 +43,25 @@ pub(crate) fn rows(bench: &Bench) {
     });
     window.click(filter);
     window.measure("filtering", |window| {
-        for word in ["normalize", "look.tint", "vec4 step7", "a12"] {
-            word.chars().for_each(|letter| window.press(Event::Text(letter.into())));
-            word.chars().for_each(|_| window.press(backspace()));
-        }
+        window.type_and_erase(&["normalize", "look.tint", "vec4 step7", "a12"])
     });
     // Shows that the keys went to the filter.
     window.press(Event::Text("none-such".into()));
     window.find("No expressions");
+
+    window.click(panes[2]);
+    window.press(key(Modifiers::COMMAND, Key::F));
+    window.find("Find in SPIR-V");
+    window.measure("finding", |window| window.type_and_erase(&["normalize", "OpFMul %float", "a12"]));
+    window.press(key(Modifiers::COMMAND, Key::G));
+    window.press(Event::Text("step7".into()));
+    window.find("%step7");
+    (0..5).for_each(|_| window.press(key(Modifiers::NONE, Key::Backspace)));
+    window.measure("going to a symbol", |window| window.type_and_erase(&["step70", "%float_1", "a12"]));
 }
 
-fn backspace() -> Event {
-    Event::Key {
-        key: Key::Backspace,
-        physical_key: None,
-        pressed: true,
-        repeat: false,
-        modifiers: Modifiers::NONE,
-    }
+fn key(modifiers: Modifiers, key: Key) -> Event {
+    Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers }
 }
 
 impl Window {
@@ -121,6 +122,13 @@ impl Window {
         }
         // Otherwise the next would be a double click.
         self.frames += 60;
+    }
+
+    fn type_and_erase(&mut self, words: &[&str]) {
+        for word in words {
+            word.chars().for_each(|letter| self.press(Event::Text(letter.into())));
+            word.chars().for_each(|_| self.press(key(Modifiers::NONE, Key::Backspace)));
+        }
     }
 
     /// At the pace of fast typing, so that work on other threads lands in between.

@@ -10,9 +10,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::command::Command;
 use crate::panes::{Panes, View};
-use crate::presets::{GROUPS, Width};
+use crate::presets::GROUPS;
 use crate::reader::Reader;
 use crate::{icons, theme};
+
+/// With less width than this, tabs move closer, and only the one in front keeps room for its cross.
+const ROOMY: f32 = 1250.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Pane {
@@ -150,6 +153,8 @@ pub(crate) struct Docking<'a, 'v> {
     pub(crate) panes: &'a mut Panes,
     pub(crate) view: &'a mut View<'v>,
     pub(crate) reader: &'a mut Reader,
+    /// Of all the panes together.
+    pub(crate) width: f32,
     pub(crate) palette: &'static theme::Palette,
 }
 
@@ -190,8 +195,7 @@ impl Behavior<Pane> for Docking<'_, '_> {
         worst.inspect(|&worst| text.append(&count.to_string(), 6.0, format(palette.severity(worst).1)));
         let galley = ui.painter().layout_job(text);
 
-        // In a narrow window only the tab in front keeps room for its cross.
-        let is_tight = Width::of(ui.ctx().content_rect().width()) == Width::Narrow;
+        let is_tight = self.width < ROOMY;
         let margin = if is_tight { 6.0 } else { 10.0 };
         let margins = margin + if is_tight && !state.active { margin } else { 16.0 };
         let (_, rect) = ui.allocate_space(vec2(galley.size().x + margins, ui.available_height()));

@@ -143,4 +143,17 @@ mod tests {
             layout::is_open(&settings.layout, Pane::Source) && !layout::is_open(&settings.layout, Pane::Ir)
         );
     }
+
+    #[test]
+    fn a_stored_editor_and_history_open_whole() {
+        let stored = r#"{"is_on_top": true, "editor": "zed {file}", "history": {
+            "recent": ["/a.wgsl"], "open": ["/shaders"], "focus": "/shaders/b.wgsl",
+            "drafts": [{"scene": "/a.wgsl.scene.toml", "saved": "version = 1\n", "edited": "version = 1\nset.gain = 3.5\n"}]
+        }}"#;
+        let Settings { is_on_top, editor, history, .. } = Settings::from_text(stored).unwrap();
+        assert!(is_on_top && editor.as_deref() == Some("zed {file}"));
+        let paths = [history.recent, history.open, Vec::from_iter(history.focus)].concat();
+        assert_eq!(paths, ["/a.wgsl", "/shaders", "/shaders/b.wgsl"].map(PathBuf::from));
+        assert_eq!(history.drafts[0].over(&Default::default()).unwrap().set["gain"], 3.5);
+    }
 }

@@ -247,7 +247,13 @@ impl App {
         self.reader.stay_among(ui.ctx(), &layout::on_show(layout));
         let palette = theme::palette(ui);
         layout.ui(
-            &mut Docking { panes: &mut self.panes, view: &mut view, reader: &mut self.reader, palette },
+            &mut Docking {
+                panes: &mut self.panes,
+                view: &mut view,
+                reader: &mut self.reader,
+                width: ui.available_width(),
+                palette,
+            },
             ui,
         );
     }
