@@ -42,10 +42,11 @@ impl Draft {
 
     /// Nothing if the scene file has changed since, for then that is the newer.
     pub(crate) fn over(&self, saved: &Scene) -> Option<Scene> {
-        let file = InMemory::default().with(&self.scene, self.edited.as_str());
-        Scene::load(&self.scene, &file)
-            .ok()?
-            .filter(|_| saved.to_toml(&self.scene).is_ok_and(|text| text == self.saved))
+        let load =
+            |text: &str| Scene::load(&self.scene, &InMemory::default().with(&self.scene, text)).ok()?;
+        // Written anew, since another release may have spelled the same scene differently.
+        let spell = |scene: &Scene| scene.to_toml(&self.scene).ok();
+        (spell(&load(&self.saved)?)? == spell(saved)?).then(|| load(&self.edited))?
     }
 }
 

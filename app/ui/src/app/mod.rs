@@ -261,10 +261,10 @@ impl App {
     fn show_dialog(&mut self, context: &Context, commands: &mut Vec<Command>) {
         let Some(mut dialog) = self.dialog.take() else { return };
         let is_pending = match &mut dialog {
-            Dialog::Path(prompt) => prompt
-                .show(context)
-                .is_pending_or(|paths| self.use_paths(context, prompt.purpose.clone(), paths)),
-            Dialog::Editor(prompt) => prompt.show(context).is_pending_or(|command| {
+            Dialog::Path(prompt) => {
+                prompt.show(context).waits_or(|paths| self.use_paths(context, prompt.purpose.clone(), paths))
+            }
+            Dialog::Editor(prompt) => prompt.show(context).waits_or(|command| {
                 self.settings.editor = Some(command);
                 prompt.opens_next.then(|| self.open_in_editor());
             }),

@@ -18,7 +18,8 @@ impl<T> Answer<T> {
         }
     }
 
-    pub(crate) fn is_pending_or(self, take: impl FnOnce(T)) -> bool {
+    /// Returns whether it is still pending, and hands a choice to `take`.
+    pub(crate) fn waits_or(self, take: impl FnOnce(T)) -> bool {
         matches!(self.map(take), Answer::Pending)
     }
 }
