@@ -145,6 +145,16 @@ fn a_pixel_is_its_front_most_fragment_and_a_vertex_can_be_pinned() {
 }
 
 #[test]
+fn of_fragments_at_one_depth_a_pixel_is_the_one_that_the_picture_shows() {
+    let flat = LAYERS.replace("array(0.5, 0.25, 0.75)[index / 3u]", "0.5");
+    for (depth, layer) in [("less", 0), ("less-equal", 20)] {
+        let options = format!("--size 4x4 --vertices 9 --instances 3 --depth {depth} --pixel 1,1");
+        assert_eq!(values(&probe(&flat, &options), "input.layer * 10u"), json!([layer]));
+        assert_close(&Folder::with(&flat).run(&options)["pixel"], &[f64::from(layer); 4]);
+    }
+}
+
+#[test]
 fn an_invocation_sees_the_buffers_as_its_frame_found_them() {
     let source = "@group(0) @binding(0) var<storage, read_write> totals: array<u32>;
         var<workgroup> tile: array<u32, 2>;

@@ -167,7 +167,7 @@ impl Pass<'_> {
 
     pub(super) fn record(&self, render: &mut wgpu::RenderPass) {
         self.bind(render);
-        self.geometry.draw(render);
+        self.geometry.draw(render, self.geometry.whole());
     }
 }
 

@@ -23,6 +23,13 @@ const STEP_MODES: [VertexStepMode; 2] = [VertexStepMode::Vertex, VertexStepMode:
 /// Each attribute has room for four 64-bit components.
 const ATTRIBUTE_BYTES: usize = 32;
 
+/// Of a draw.
+#[derive(Clone)]
+pub(super) struct Portion {
+    pub(super) indices: std::ops::Range<u32>,
+    pub(super) instances: std::ops::Range<u32>,
+}
+
 pub(super) struct Geometry {
     buffers: [Option<wgpu::Buffer>; 2],
     indices: wgpu::Buffer,
@@ -173,10 +180,14 @@ impl Geometry {
         render.draw(end.saturating_sub(3)..end, instance..instance + 1);
     }
 
-    pub(super) fn draw(&self, render: &mut wgpu::RenderPass) {
+    pub(super) fn whole(&self) -> Portion {
+        Portion { indices: 0..self.vertices, instances: 0..self.instances }
+    }
+
+    pub(super) fn draw(&self, render: &mut wgpu::RenderPass, Portion { indices, instances }: Portion) {
         self.bind(render);
         render.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
-        render.draw_indexed(0..self.vertices, 0, 0..self.instances);
+        render.draw_indexed(indices, 0, instances);
     }
 }
 

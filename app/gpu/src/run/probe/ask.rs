@@ -8,15 +8,16 @@ use super::pipeline::{Pipeline, Runs};
 use crate::passes::Budget;
 use crate::passes::probe::query::{self, Query, Record};
 use crate::run::draw::Pass;
+use crate::run::geometry::Portion;
 
 /// The most records of a whole dispatch or draw, which take 128 MiB.
 const MOST_RECORDS: u64 = 1 << 22;
 
 /// The part of a step that holds one invocation.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(super) enum Part {
     /// The 2x2 pixels from this corner of the target, which share their derivatives.
-    Quad([u32; 2]),
+    Quad([u32; 2], Portion),
     Vertex {
         index: u32,
         instance: u32,
@@ -134,7 +135,7 @@ impl Prober<'_> {
     pub(super) fn ask_one(
         &self,
         pipeline: &Pipeline,
-        part: Part,
+        part: &Part,
         queries: &[Query],
         clears: bool,
     ) -> Result<Vec<Record>, Diagnostic> {
@@ -155,13 +156,14 @@ impl Prober<'_> {
             };
             let Pass { targets, geometry, .. } = self.pass(render, &asking, 0);
             let mut pass = targets.begin(&mut encoder, clears, None);
-            let [x, y] = if let Part::Quad(corner) = part { corner } else { [0; 2] };
+            let [x, y] = if let &Part::Quad(corner, _) = part { corner } else { [0; 2] };
             pass.set_scissor_rect(x, y, (targets.size()[0] - x).min(2), (targets.size()[1] - y).min(2));
             for &query in batch {
                 self.pass(render, &asking, query).bind(&mut pass);
                 match part {
-                    Part::Vertex { index, instance } => geometry.draw_around(&mut pass, index, instance),
-                    _ => geometry.draw(&mut pass),
+                    &Part::Vertex { index, instance } => geometry.draw_around(&mut pass, index, instance),
+                    Part::Quad(_, portion) => geometry.draw(&mut pass, portion.clone()),
+                    Part::Workgroup => {}
                 }
             }
         }

@@ -107,7 +107,7 @@ impl Prober<'_> {
     pub fn finding_at(&self, pin: Pin) -> Result<Option<Finding>, Diagnostic> {
         let pipeline = self.pipeline(Purpose::Faults)?;
         let Some(located) = self.locate(&pipeline, pin)? else { return Ok(None) };
-        let record = self.ask_one(&pipeline, located.part, &[located.query], false)?[0];
+        let record = self.ask_one(&pipeline, &located.part, &[located.query], false)?[0];
         (record.count > 0 && self.stopped_loop().is_none())
             .then(|| self.explain(&record, pin, None))
             .transpose()

@@ -4,6 +4,7 @@ mod ask;
 mod copies;
 mod field;
 mod findings;
+mod locate;
 mod made_up;
 mod pinned;
 mod pipeline;

@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use shaderscope_inspect::Diagnostic;
 use shaderscope_inspect::ir::Node;
-use shaderscope_inspect::{Code, Diagnostic};
 
 use super::ask::Part;
+use super::locate::Located;
 use super::pipeline::Pipeline;
 use super::trace::{self, Trace};
 use super::{Hit, Pin, Prober};
@@ -28,13 +29,6 @@ pub struct Reading {
     pub value: Option<Value>,
 }
 
-/// An invocation that has been found.
-#[derive(Clone, Copy)]
-pub(super) struct Located {
-    pub(super) part: Part,
-    pub(super) query: Query,
-}
-
 pub struct Pinned<'a> {
     prober: &'a Prober<'a>,
     pipeline: Rc<Pipeline>,
@@ -46,56 +40,12 @@ pub struct Pinned<'a> {
 }
 
 impl Prober<'_> {
-    /// `None` for a pixel that no triangle covers.
-    pub(super) fn locate(&self, pipeline: &Pipeline, pin: Pin) -> Result<Option<Located>, Diagnostic> {
-        let mut origin = match pin {
-            Pin::Pixel([x, y]) | Pin::Vertex([x, y]) => [x, y, 0],
-            Pin::Invocation(place) => place,
-        };
-        let extent @ [width, height, depth] = self.extent();
-        if (0..3).any(|axis| origin[axis] >= extent[axis]) {
-            let there_are = match pin {
-                Pin::Pixel(_) => format!("{width}x{height} picture"),
-                Pin::Vertex(_) => format!("draw of {width} vertices and {height} instances"),
-                Pin::Invocation(_) => format!("dispatch of {width}x{height}x{depth} invocations"),
-            };
-            return Err(Diagnostic::error(Code::Input, format!("{pin} lies outside the {there_are}")));
-        }
-        if matches!(pin, Pin::Pixel(_)) && self.program.plan.convention.starts_at_bottom() {
-            origin[1] = height - 1 - origin[1];
-        }
-        let query = Query { origin, extent: [1; 3], ..Query::IDLE };
-        let targets = match (&self.drawing, pin) {
-            (Some(_), Pin::Vertex([index, instance])) => {
-                return Ok(Some(Located { part: Part::Vertex { index, instance }, query }));
-            }
-            (Some((_, targets)), _) => targets,
-            (None, _) => {
-                let first_workgroup = [0, 1, 2].map(|axis| origin[axis] / self.workgroup_size[axis]);
-                return Ok(Some(Located {
-                    part: Part::Workgroup,
-                    query: Query { first_workgroup, workgroups: self.workgroups, ..query },
-                }));
-            }
-        };
-        // The depth test finds the fragment, and its depth tells it from the others afterwards.
-        let part = Part::Quad([origin[0] & !1, origin[1] & !1]);
-        for discards in [true, false].into_iter().take(1 + usize::from(self.may_discard())) {
-            self.ask_one(pipeline, part, &[Query { discards, ..Query::IDLE }], true)?;
-            if let Some(counts) = targets.read_texel(self.gpu, 1, [origin[0], origin[1]])? {
-                let depth = Record::new([[0; 4], counts]).depth;
-                return Ok(Some(Located { part, query: Query { depth, discards, ..query } }));
-            }
-        }
-        Ok(None)
-    }
-
     /// `None` where nothing ran.
     pub fn pin(&self, pin: Pin) -> Result<Option<Pinned<'_>>, Diagnostic> {
         let pipeline = self.pipeline(Purpose::Values)?;
         let Some(located) = self.locate(&pipeline, pin)? else { return Ok(None) };
         let record =
-            self.ask_one(&pipeline, located.part, &[Query { site: PATH, ..located.query }], false)?[0];
+            self.ask_one(&pipeline, &located.part, &[Query { site: PATH, ..located.query }], false)?[0];
         let Record { words: [_, branches, is_discarded, _], operations, iterations, .. } = record;
         Ok(record.has_run().then_some(Pinned {
             prober: self,
@@ -114,18 +64,17 @@ impl Pinned<'_> {
         let batch = (BATCH_OPERATIONS / self.cost() as u32).clamp(1, LARGEST_BATCH);
         let batches = queries
             .chunks(batch as usize)
-            .map(|batch| self.prober.ask_one(&self.pipeline, self.located.part, batch, false));
+            .map(|batch| self.prober.ask_one(&self.pipeline, &self.located.part, batch, false));
         Ok(batches.collect::<Result<Vec<_>, _>>()?.concat())
     }
 
     /// Roughly, in operations, with the rest of its workgroup or the mesh's vertices.
     fn cost(&self) -> u64 {
         let neighbours = self.prober.workgroup_size.iter().product::<u32>().div_ceil(8);
-        let vertices = self
-            .prober
-            .drawing
-            .as_ref()
-            .map_or(0, |(geometry, _)| u64::from(geometry.vertices) * u64::from(geometry.instances));
+        let vertices = match &self.located.part {
+            Part::Quad(_, portion) => portion.indices.len() as u64 * portion.instances.len() as u64,
+            Part::Vertex { .. } | Part::Workgroup => 0,
+        };
         (u64::from(self.operations) * u64::from(neighbours) + vertices * 4).min(u32::MAX.into())
     }
 
