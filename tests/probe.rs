@@ -230,3 +230,22 @@ void mainImage(out vec4 colour, in vec2 at) {
     }
     assert_eq!(folder.json("probe toy.glsl --size 4x1")["diagnostics"][0]["span"]["column"], 23);
 }
+
+#[test]
+fn a_stage_that_only_sets_up_has_no_values_in_a_later_frame() {
+    let source = "@group(0) @binding(0) var<uniform> time: f32;
+        @group(0) @binding(1) var<storage, read_write> level: f32;
+        @compute @workgroup_size(1) fn init() { level = time + 1.0; }
+        @compute @workgroup_size(1) fn update() { level += time; }";
+    let entries = |frames: u32| -> Vec<Value> {
+        let report = probe(source, &format!("--entry init --entry update --invocation 0 --frames {frames}"));
+        report["invocations"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|invocation| invocation["entry"].clone())
+            .collect()
+    };
+    assert_eq!(entries(1), ["init", "update"]);
+    assert_eq!(entries(2), ["update"]);
+}

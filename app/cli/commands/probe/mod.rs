@@ -48,7 +48,7 @@ fn look(ran: &Ran, arguments: &Probe, report: &mut Report) -> Result<Option<Show
     let mut stages = runner.probed_stages(pin);
     if stages.is_empty() {
         let message = pin.map_or("nothing is run".to_owned(), |pin| {
-            format!("none of the entry points that run has a {}", pin.kind())
+            format!("no entry point that ran in the last frame has a {}", pin.kind())
         });
         return Err(Diagnostic::error(Code::Unsupported, message));
     }

@@ -1,6 +1,7 @@
 //! A program with its resources, at one size, from its first frame on.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 use naga::ImageDimension;
 use naga::valid::GlobalUse;
@@ -49,7 +50,7 @@ pub(super) struct Session {
     pub(super) why_empty: RefCell<Option<Diagnostic>>,
     pub(super) allows_probes: bool,
     /// For each step of the last frame, what it found in the resources that it can write.
-    pub(super) before: Vec<Copies>,
+    pub(super) before: BTreeMap<usize, Copies>,
     budget: wgpu::Buffer,
     timer: Option<Timer>,
 }
@@ -123,7 +124,7 @@ impl Session {
             shown,
             why_empty: RefCell::default(),
             allows_probes: false,
-            before: Vec::new(),
+            before: BTreeMap::new(),
             budget,
             timer,
         })
@@ -148,6 +149,12 @@ impl Session {
             Some(Repeat::Once) => plan.draw.is_some() && self.follows(Source::moves),
             None => is_simulation || is_fed || self.follows(Source::moves),
         }
+    }
+
+    /// In the frame that is running, or that ran last.
+    pub(super) fn runs_this_frame(&self, plan: &Plan, stage: &Stage) -> bool {
+        let runs_once = self.scene.repeat == Some(Repeat::Once) || stage.sets_up() && plan.computes.len() > 1;
+        self.setting.frame <= 1 || !(runs_once && stage.is(naga::ShaderStage::Compute))
     }
 
     pub(super) fn is_edited(&self, resource: usize) -> bool {
@@ -176,20 +183,10 @@ impl Session {
         for ((step, stage), (groups, [x, y, z])) in
             program.computes.iter().zip(&plan.computes).zip(&self.dispatches)
         {
-            let runs_once =
-                self.scene.repeat == Some(Repeat::Once) || stage.sets_up() && plan.computes.len() > 1;
-            if self.allows_probes {
-                remember(
-                    &mut self.before,
-                    gpu,
-                    &mut encoder,
-                    plan,
-                    stage,
-                    &self.bindings,
-                    is_first || !runs_once,
-                );
-            }
-            if is_first || !runs_once {
+            if self.runs_this_frame(plan, stage) {
+                if self.allows_probes {
+                    remember(&mut self.before, gpu, &mut encoder, plan, stage, &self.bindings);
+                }
                 let timestamp_writes = self.timer.as_ref().and_then(Timer::compute_writes);
                 let mut pass = encoder
                     .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
@@ -199,7 +196,7 @@ impl Session {
             }
         }
         if let Some(draw) = plan.draw.as_ref().filter(|_| self.allows_probes) {
-            remember(&mut self.before, gpu, &mut encoder, plan, &draw.vertex, &self.bindings, true);
+            remember(&mut self.before, gpu, &mut encoder, plan, &draw.vertex, &self.bindings);
         }
         gpu.submit_and_wait(encoder)?;
 
@@ -285,24 +282,20 @@ impl Session {
     }
 }
 
-/// Copies what the step of `stage` is about to find. One that does not run keeps its earlier copy.
+/// Copies what the step of `stage` is about to find.
 fn remember(
-    before: &mut Vec<Copies>,
+    before: &mut BTreeMap<usize, Copies>,
     gpu: &Gpu,
     encoder: &mut wgpu::CommandEncoder,
     plan: &Plan,
     stage: &Stage,
     bindings: &Bindings,
-    runs: bool,
 ) {
     let (step, stages) = plan.step_of(stage);
-    let is_new = before.len() == step;
-    if is_new {
-        before.push(Copies::new(gpu, plan, &stages, &bindings.items));
-    }
-    if is_new || runs {
-        before[step].fill_from(encoder, &bindings.items);
-    }
+    before
+        .entry(step)
+        .or_insert_with(|| Copies::new(gpu, plan, &stages, &bindings.items))
+        .fill_from(encoder, &bindings.items);
 }
 
 /// Whether a stage writes to a buffer or a texture.

@@ -118,7 +118,7 @@ impl Answerer {
         last: Option<&Answer>,
     ) -> Result<Invocation, Diagnostic> {
         let stage = &choose_stage(runner, question, Some(pin))
-            .ok_or_else(|| refusal(format!("none of the entry points that run has a {}", pin.kind())))?;
+            .ok_or_else(|| refusal(format!("no entry point that ran in this frame has a {}", pin.kind())))?;
         if !Arc::ptr_eq(stage.shader(), &question.shader) {
             return Err(refusal(format!(
                 "{pin} runs `{}`, of {}",
@@ -159,6 +159,6 @@ fn field(
         Drawn::Work(_) | Drawn::Output => runner.probed_stages(None).pop(),
     };
     let stage =
-        stage.ok_or_else(|| refusal("no entry point that the preview runs reaches this expression"))?;
+        stage.ok_or_else(|| refusal("no entry point that ran in this frame reaches this expression"))?;
     runner.probe(&stage, |prober| prober.field(drawn).map(Arc::new))
 }

@@ -147,16 +147,20 @@ impl Runner {
         self.allows_probes = true;
     }
 
-    /// In the order in which they run. With a pin, only those that have such invocations.
+    /// Those that ran in the last frame, in order. With a pin, only those that have such invocations.
     pub fn probed_stages(&self, pin: Option<Pin>) -> Vec<ProbedStage> {
-        let Ok((Program { plan, .. }, _)) = self.ready() else { return Vec::new() };
+        let Ok((Program { plan, .. }, session)) = self.ready() else { return Vec::new() };
         let has_pin = |stage: &Stage| match pin {
             None => true,
             Some(Pin::Pixel(_)) if plan.draw.is_some() => stage.is(ShaderStage::Fragment),
             Some(Pin::Vertex(_)) => stage.is(ShaderStage::Vertex),
             Some(Pin::Pixel(_) | Pin::Invocation(_)) => stage.is(ShaderStage::Compute),
         };
-        plan.stages().filter(|stage| !stage.is_stand_in && has_pin(stage)).cloned().map(ProbedStage).collect()
+        plan.stages()
+            .filter(|stage| !stage.is_stand_in && session.runs_this_frame(plan, stage) && has_pin(stage))
+            .cloned()
+            .map(ProbedStage)
+            .collect()
     }
 
     /// Looks into the last frame. Pipelines are built on first need, and kept until the shader changes.
@@ -169,7 +173,7 @@ impl Runner {
         let (step, stages) = program.plan.step_of(&stage);
         let before = session
             .before
-            .get(step)
+            .get(&step)
             .ok_or_else(|| Diagnostic::error(Code::Internal, "no frame has run that could be probed"))?;
         gpu.guarded(|| {
             let targets = || {
