@@ -47,9 +47,9 @@ impl Bench {
         errors
     }
 
-    /// The median time of running `lines` one after the other.
+    /// The best time of running `lines` one after the other. Noise only ever adds to a process's start.
     pub(crate) fn time(&self, runs: usize, lines: &[&str]) -> Duration {
-        median((0..runs).map(|_| elapsed(|| lines.iter().for_each(|line| _ = self.run(line)))))
+        percentile(0, (0..runs).map(|_| elapsed(|| lines.iter().for_each(|line| _ = self.run(line)))))
     }
 }
 

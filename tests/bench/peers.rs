@@ -5,7 +5,7 @@ use crate::measure::{Bench, speed_row};
 
 pub(crate) fn rows(bench: &Bench) {
     for (what, lines, their_runs, target) in [
-        ("`spirv x.wgsl` against `naga -g` then `spirv-dis`, 500 lines", 500, 21, 2.0),
+        ("`spirv x.wgsl` against `naga -g` then `spirv-dis`, 500 lines", 500, 100, 2.0),
         ("The same, 20,000 lines", 20_000, 1, 15.0),
     ] {
         bench.write("x.wgsl", &inputs::shader(Dialect::Wgsl, Shape::Functions, lines));

@@ -24,7 +24,7 @@ pub(crate) fn rows(bench: &Bench) {
     time_row("Save to text panes, 500 lines of WGSL", reload(Dialect::Wgsl, 500, 41), 10);
     let glsl = reload(Dialect::Glsl, 500, 41);
     time_row("Save to text panes, 500 lines of GLSL", glsl, 30);
-    let glslang = || bench.time(9, &["glslangValidator -V saved.frag -o saved.spv"]);
+    let glslang = || median((0..9).map(|_| bench.time(1, &["glslangValidator -V saved.frag -o saved.spv"])));
     speed_row("Reloading GLSL against `glslang -V`, 500 lines", glsl, glslang(), 5.0);
     speed_row("The same, 100 lines", reload(Dialect::Glsl, 100, 41), glslang(), 5.0);
     let large = [Dialect::Wgsl, Dialect::Glsl].map(|dialect| ms(reload(dialect, 20_000, 3)));

@@ -22,8 +22,8 @@ use crate::{icons, theme, workspace};
 const VALUE_AT: usize = 2;
 const VALUE: analysis::Column = analysis::Column { title: "Value", content: Content::Code, width: 42 };
 
-/// A longer table is filtered and sorted on another thread.
-const ROWS_IN_A_FRAME: usize = 1_000;
+/// The tables of a larger module are filtered and sorted on another thread.
+const NODES_IN_A_FRAME: usize = 1_500;
 
 #[derive(Clone, Default, PartialEq)]
 struct Query {
@@ -62,13 +62,9 @@ pub(super) struct TablePane {
 }
 
 impl Query {
-    fn arrange(
-        &self,
-        mut rows: Vec<Node>,
-        inspection: &Inspection,
-        is_wanted: &dyn Fn() -> bool,
-    ) -> Vec<Node> {
-        let Ok(ir) = &inspection.ir else { return rows };
+    fn rows(&self, inspection: &Inspection, table: Table, is_wanted: &dyn Fn() -> bool) -> Vec<Node> {
+        let Ok(ir) = &inspection.ir else { return Vec::new() };
+        let mut rows = table.rows(ir);
         let cells = |node| is_wanted().then(|| Table::cells(inspection, ir, node));
         let words: Vec<_> = self.filter.split_whitespace().map(str::to_lowercase).collect();
         if !words.is_empty() {
@@ -89,14 +85,17 @@ impl Query {
 
 impl TablePane {
     /// Until the answer to a new query is there, the rows stay as they are.
-    fn follow_query(&mut self, ui: &Ui, inspection: &Arc<Inspection>, all: impl FnOnce() -> Vec<Node>) {
+    fn follow_query(&mut self, ui: &Ui, inspection: &Arc<Inspection>, table: Table) {
         let mut rows = None;
         if self.asked.as_ref() != Some(&self.query) {
-            let (query, inspection, all) = (self.query.clone(), inspection.clone(), all());
-            let is_quick = all.len() <= ROWS_IN_A_FRAME || query.filter.is_empty() && query.sort.is_none();
-            let arrange = move |is_wanted: &dyn Fn() -> bool| query.arrange(all, &inspection, is_wanted);
+            let (query, inspection) = (self.query.clone(), inspection.clone());
+            let is_small = inspection.ir.iter().all(|ir| ir.numbering.nodes().len() <= NODES_IN_A_FRAME);
+            // A reload with nothing to arrange should not leave the table empty for a frame.
+            let is_plain_reload =
+                self.answered != Some(query.revision) && query.filter.is_empty() && query.sort.is_none();
+            let arrange = move |is_wanted: &dyn Fn() -> bool| query.rows(&inspection, table, is_wanted);
             (self.asked, self.answer) = (Some(self.query.clone()), None);
-            if is_quick {
+            if is_small || is_plain_reload {
                 rows = Some(arrange(&|| true));
             } else {
                 self.answer = Some(Pending::start(arrange, waker(ui.ctx())));
@@ -131,7 +130,7 @@ impl TablePane {
             Err(missing) => return super::explain_missing(ui, "No analysis", missing),
         };
         self.query.revision = view.document.revision;
-        self.follow_query(ui, inspection, || table.rows(ir));
+        self.follow_query(ui, inspection, table);
         if self.answered != Some(self.query.revision) {
             return widgets::empty(ui, "Arranging the rows…", "");
         }
