@@ -46,6 +46,14 @@ fn the_listing_goes_on_after_an_unknown_instruction() {
 }
 
 #[test]
+fn an_instruction_that_is_cut_short_is_named() {
+    let (folder, mut bytes) = binary_of(&fragment("", "at"));
+    bytes.splice(20..20, [1 << 16 | 61, 1 << 16 | 0xfff0].into_iter().flat_map(u32::to_le_bytes));
+    folder.write("odd.spv", bytes);
+    assert_says(&folder.failure("ir odd.spv", 1), "unsupported", "an OpLoad lacks an operand");
+}
+
+#[test]
 fn a_truncated_binary_is_an_error_with_its_offset() {
     let (folder, bytes) = binary_of(&fragment("", "at"));
     folder.write("cut.spv", &bytes[..24]);

@@ -16,9 +16,7 @@ const LARGEST_BOUND: u32 = 0x40_0000;
 pub(super) fn check(decoder: &Decoder) -> Result<(), Diagnostic> {
     let binary = &decoder.binary;
     // An instruction that we do not know may define anything.
-    if binary.iter().any(|instruction| instruction.op().is_none()) {
-        return Ok(());
-    }
+    let has_unknown = binary.iter().any(|instruction| instruction.op().is_none());
     let forward = binary.iter().filter(|instruction| instruction.is(Op::TypeForwardPointer));
     let forward: FxHashSet<_> = forward.map(|instruction| instruction.operand(0)).collect();
     let mut in_function = false;
@@ -27,9 +25,10 @@ pub(super) fn check(decoder: &Decoder) -> Result<(), Diagnostic> {
         let is_declaration =
             !in_function && instruction.result().is_some() && !is_remark(decoder, instruction);
         let may_use = |id| {
-            decoder
-                .definition_index(id)
-                .is_some_and(|at| !is_declaration || at < index || forward.contains(&id))
+            has_unknown
+                || decoder
+                    .definition_index(id)
+                    .is_some_and(|at| !is_declaration || at < index || forward.contains(&id))
         };
         let is_its_own =
             |id| id < binary.words[3].min(LARGEST_BOUND) && decoder.definition_index(id) == Some(index);
