@@ -249,3 +249,19 @@ fn a_stage_that_only_sets_up_has_no_values_in_a_later_frame() {
     assert_eq!(entries(1), ["init", "update"]);
     assert_eq!(entries(2), ["update"]);
 }
+
+#[test]
+fn an_assignment_has_its_own_hits_though_its_value_was_made_elsewhere() {
+    let toy = "void mainImage(out vec4 colour, in vec2 at) {
+  float unused, start;
+  if (at.x > 9.0) unused = 3.0;
+  start = 3.0;
+  colour = vec4(start + unused);
+}";
+    let folder = Folder::new().and("toy.glsl", toy);
+    let values = |at: &str| {
+        folder.json(&format!("probe toy.glsl --size 4x1 --pixel 2,0 --at {at}"))["values"][0]["values"]
+            .clone()
+    };
+    assert_eq!([values("3:19"), values("4:3")], [json!([]), json!([3.0])]);
+}

@@ -76,3 +76,22 @@ fn the_bad_pixel_is_named_and_its_example_can_be_pinned() {
     window.find("Value of at.x - 2.0: -1.5");
     assert!(window.selected("Source").contains("let root"));
 }
+
+#[test]
+fn a_line_shows_what_it_stored_last_and_not_what_came_later() {
+    let folder = Folder::with(
+        "@fragment fn paint(@builtin(position) at: vec4f) -> @location(0) vec4f {
+        var best = 0.0;
+        for (var i = 1.0; i < 9.0; i += 1.0) {
+            let tried = floor(at.x) * i;
+            if i < 3.0 {
+                best = tried;
+            }
+        }
+        return vec4f(best);
+    }",
+    );
+    let mut window = pinned_at(&folder, "10");
+    window.find("tried = 80.0");
+    window.find("best = 20.0");
+}

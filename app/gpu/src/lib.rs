@@ -28,7 +28,7 @@ pub use patience::{abandon_driver, exit_code};
 pub use picture::{Channels, Picture, Texel, Tone};
 pub use run::probe::{
     Drawn, Finding, Findings, Hit, Operand, Pin, Pinned, ProbedStage, Prober, Reading, Step, Trace, Work,
-    valued,
+    expression_of, valued,
 };
 pub use run::{
     BufferData, DrawSetup, EntryChoice, Frame, Input, InputKind, Origin, Rejected, Runner, Setup, Values,

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 use shaderscope_gpu::data::Value;
-use shaderscope_gpu::{Channels, Drawn, Field, Finding, Pin, Pinned, ProbedStage, Trace};
+use shaderscope_gpu::{Channels, Drawn, Field, Finding, Pin, Pinned, ProbedStage, Trace, expression_of};
 use shaderscope_inspect::ir::Node;
 use shaderscope_inspect::{Choice, Diagnostic, Location};
 
@@ -38,7 +38,8 @@ pub(super) struct Values {
 
 impl Values {
     pub(super) fn new(stage: &ProbedStage, node: Node, hits: u32, values: Vec<Value>) -> Option<Self> {
-        let (Node::Expression(id), shader) = (node, stage.shader()) else { return None };
+        let shader = stage.shader();
+        let id = expression_of(shader.ir.as_ref().ok()?, node)?;
         Some(Self {
             entry: stage.name().to_owned(),
             function: stage.function_name(id.function),

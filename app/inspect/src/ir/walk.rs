@@ -223,3 +223,14 @@ pub fn access_chain(expressions: &naga::Arena<E>, handle: Expr) -> impl Iterator
 pub fn access_root(expressions: &naga::Arena<E>, handle: Expr) -> Expr {
     access_chain(expressions, handle).last().unwrap_or(handle)
 }
+
+/// What a statement stores, returns or tests.
+pub fn subject(statement: &S) -> Option<Expr> {
+    match *statement {
+        S::Store { value, .. } | S::If { condition: value, .. } | S::Switch { selector: value, .. } => {
+            Some(value)
+        }
+        S::Return { value } => value,
+        _ => None,
+    }
+}

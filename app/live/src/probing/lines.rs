@@ -47,42 +47,32 @@ impl Lines {
         for id in stage.functions() {
             let function = id.get(&ir.module);
 
-            let result = |label: String, value| {
-                (!is_spelled_out(&function.expressions, value)).then(|| (label, id.expression(value)))
-            };
+            let is_telling = |value: &walk::Expr| !is_spelled_out(&function.expressions, *value);
             for (handle, expression) in function.expressions.iter() {
                 let runs =
                     !expression.needs_pre_emit() || matches!(expression, Expression::FunctionArgument(_));
-                let name = function.named_expressions.get(&handle).filter(|_| runs);
-                add(id.expression(handle), runs, name.and_then(|name| result(name.clone(), handle)));
+                let name = function.named_expressions.get(&handle).filter(|_| runs && is_telling(&handle));
+                add(id.expression(handle), runs, name.map(|name| (name.clone(), id.expression(handle))));
             }
             walk::statements(&function.body, &mut |index, statement, _| {
-                let result = match *statement {
+                let label = match *statement {
                     Statement::Emit(_) | Statement::Block(_) => return,
-                    Statement::Store { pointer, value } => {
+                    Statement::Store { pointer, .. } => {
                         let target = match function.expressions[pointer] {
                             Expression::LocalVariable(local) => function.local_variables[local].name.clone(),
                             _ => Some(shader.short_text(id.expression(pointer))),
                         };
                         // glslang passes each argument in a variable of this name.
-                        target
-                            .filter(|name| {
-                                name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_') != "param"
-                            })
-                            .and_then(|name| result(name, value))
+                        target.filter(|name| {
+                            name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_') != "param"
+                        })
                     }
-                    Statement::Return { value: Some(value) } => result(String::new(), value),
-                    Statement::If { condition: value, .. } | Statement::Switch { selector: value, .. } => {
-                        result(String::new(), value)
-                    }
-                    _ => None,
+                    _ => Some(String::new()),
                 };
+                let (node, value) = (id.statement(index), walk::subject(statement).filter(is_telling));
                 // Another compiler's branches and returns may have no place, though their values have.
-                let placed = result
-                    .as_ref()
-                    .map(|&(_, value)| value)
-                    .filter(|_| shader.range(id.statement(index)).is_none());
-                add(placed.unwrap_or(id.statement(index)), placed.is_none(), result);
+                let placed = value.map(|value| id.expression(value)).filter(|_| shader.range(node).is_none());
+                add(placed.unwrap_or(node), placed.is_none(), value.and(label).map(|label| (label, node)));
             });
         }
         for line in lines.values_mut() {

@@ -90,6 +90,17 @@ impl Recorder<'_> {
             if !matches!(statement, Statement::Loop { .. }) {
                 walk::statement_operands(&statement, |_, &operand| self.constant(&run, operand, node));
             }
+            if let (Purpose::Values, Some(_), Some(subject)) = (self.purpose, node, walk::subject(&statement))
+            {
+                // A value from an earlier run has other hits than this statement has.
+                let own = self
+                    .node(subject)
+                    .and_then(|node| self.sites.by_node.get(&node))
+                    .filter(|site| site.run == run.id)
+                    .map(|site| site.content.clone());
+                let content = own.unwrap_or_else(|| self.record(builder, &mut run, subject));
+                self.place(node, &run, node, content);
+            }
             if self.purpose == Purpose::Faults
                 && let Some(node) = node
             {
@@ -194,7 +205,12 @@ impl Recorder<'_> {
             let found = checks::of_expression(builder, &self.original, handle);
             return self.apply(builder, run, node, found);
         }
-        let content = match (self.known(handle), self.original.shape(handle)) {
+        let content = self.record(builder, run, handle);
+        self.place(Some(node), run, statement, content);
+    }
+
+    fn record(&mut self, builder: &mut Builder, run: &mut Run, handle: Expr) -> Content {
+        match (self.known(handle), self.original.shape(handle)) {
             (Some(value), _) => Content::Constant(value),
             (None, Some(shape)) => {
                 let id = std::mem::replace(self.next_id, *self.next_id + 1);
@@ -204,8 +220,7 @@ impl Recorder<'_> {
                 Content::Recorded { id, shape: Arc::new(shape) }
             }
             (None, None) => Content::Nothing,
-        };
-        self.place(Some(node), run, statement, content);
+        }
     }
 
     fn apply(&mut self, builder: &mut Builder, run: &mut Run, node: Node, checks: Vec<Check>) {

@@ -15,7 +15,7 @@ pub(crate) const MOST_PIECES: usize = 256;
 
 #[derive(Clone)]
 pub(crate) enum Content {
-    /// A statement, a pointer, a texture, or too large a value.
+    /// A pointer, a texture, too large a value, or a statement that stores, returns and tests none.
     Nothing,
     Constant(Value),
     Recorded {

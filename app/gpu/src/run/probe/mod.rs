@@ -26,7 +26,7 @@ pub use field::{Drawn, Work};
 pub use findings::{Finding, Findings, Operand};
 pub use pinned::{Pinned, Reading};
 pub(super) use pipeline::Pipeline;
-pub use subject::valued;
+pub use subject::{expression_of, valued};
 pub use trace::{Step, Trace};
 
 use super::geometry::Geometry;

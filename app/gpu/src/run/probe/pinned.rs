@@ -86,7 +86,9 @@ impl Pinned<'_> {
     pub fn expressions(&self) -> Vec<Node> {
         let sites = self.pipeline.sites.by_node.iter();
         let mut nodes: Vec<_> = sites
-            .filter(|(_, site)| !matches!(site.content, Content::Nothing))
+            .filter(|(node, site)| {
+                matches!(node, Node::Expression(_)) && !matches!(site.content, Content::Nothing)
+            })
             .map(|(&node, _)| node)
             .collect();
         nodes.sort_unstable();
