@@ -235,3 +235,34 @@ fn meshes_come_from_obj_and_gltf_files() {
         assert_eq!([picture[(1, 6)].0, picture[(6, 1)].0], [[0, 0, 255, 255], [0; 4]], "{mesh}");
     }
 }
+
+#[test]
+fn raw_bytes_are_read_in_the_layout_that_the_shader_declares() {
+    let hlsl = "struct Point { float size; float2 at; };
+        StructuredBuffer<Point> points;
+        float4 main() : SV_Target { return float4(points[1].at, points[1].size, points[2].at.y); }";
+    let glsl = "#version 450
+        layout(binding = 0) uniform Turn { mat2 turn; };
+        layout(location = 0) out vec4 colour;
+        void main() { colour = vec4(turn[0], turn[1]); }";
+    let counting =
+        |count: u8| -> Vec<u8> { (0..count).flat_map(|number| f32::from(number).to_le_bytes()).collect() };
+    let folder = Folder::new()
+        .and("points.hlsl", hlsl)
+        .and("turn.frag", glsl)
+        .and("eight.bin", counting(8))
+        .and("twelve.bin", counting(12));
+    let layout = folder.json("analyze points.hlsl --only memory");
+    let point =
+        layout["layouts"].as_array().unwrap().iter().find(|layout| layout["name"] == "Point").unwrap();
+    let [stride, at] =
+        [&point["size"], &point["members"][1]["offset"]].map(|bytes| bytes.as_f64().unwrap() / 4.0);
+    let pixel =
+        |arguments: &str| folder.json(&format!("run {arguments} --size 1x1 --pixel 0,0"))["pixel"].take();
+    assert_close(
+        &pixel("points.hlsl --buffer points=twelve.bin"),
+        &[stride + at, stride + at + 1.0, stride, 2.0 * stride + at + 1.0],
+    );
+    assert_close(&pixel("turn.frag --buffer turn=eight.bin"), &[0.0, 1.0, 4.0, 5.0]);
+    assert_says(&folder.failure("run turn.frag --buffer turn=twelve.bin", 2), "input", "48 bytes do not fit");
+}

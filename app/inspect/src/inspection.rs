@@ -214,7 +214,7 @@ impl Inspection {
     }
 
     /// The module as another compiler than naga wrote it.
-    pub(crate) fn given_listing(&self) -> Option<&Listing> {
+    pub fn given_listing(&self) -> Option<&Listing> {
         self.plain_listing.get()?.as_ref().ok().filter(|listing| listing.is_given())
     }
 

@@ -8,7 +8,7 @@ use naga::{
     StorageAccess, TypeInner,
 };
 use shaderscope_inspect::ir::{self, Node, walk};
-use shaderscope_inspect::{Code, Diagnostic};
+use shaderscope_inspect::{Code, Diagnostic, memory};
 
 use super::{Stage, index_use};
 use crate::data::{Root, Shape};
@@ -66,6 +66,25 @@ impl Resource {
     /// Its entry in one of a scene's tables.
     pub(crate) fn entry_in<'a, T>(&self, table: &'a BTreeMap<String, T>) -> Option<(&'a String, &'a T)> {
         table.iter().find(|(name, _)| self.is_called(name))
+    }
+
+    /// As another compiler than naga laid it out.
+    pub(crate) fn declared_layout(&self) -> Option<memory::Shape> {
+        let (stage, global) = &self.declared;
+        stage.shader.given_listing()?;
+        let layouts = memory::layouts(&stage.shader).ok()?;
+        let binding = stage.ir().module.global_variables[*global].binding;
+        let fit = |buffer: &memory::Buffer| {
+            (
+                buffer.name == self.root.name,
+                (buffer.group, buffer.binding) == binding.map(|at| (at.group, at.binding)).unzip(),
+            )
+        };
+        let fits =
+            layouts.iter().flat_map(|layout| layout.buffers.iter().map(move |buffer| (fit(buffer), layout)));
+        let (_, layout) =
+            fits.filter(|&((by_name, by_place), _)| by_name || by_place).max_by_key(|&(fit, _)| fit)?;
+        Some(memory::Shape::Struct(layout.shape.clone()))
     }
 
     pub(crate) fn holds_a_mesh(&self) -> bool {

@@ -188,7 +188,7 @@ impl Binder<'_> {
 
         let file = resource.entry_in(&context.scene.buffers).and_then(|(key, path)| {
             let read = context
-                .buffer_file(path)
+                .buffer_file(path, resource)
                 .map_err(|error| self.rejected.push(Rejected::new(key, error.message)));
             Some((path, read.ok()?))
         });

@@ -78,8 +78,9 @@ impl Wish {
     fn of(context: &Context, resource: &Resource) -> Self {
         let Kind::Buffer(shape) = &resource.kind else { return Self { given: None, needed: 1 } };
         let edits = Edit::all(&resource.root, shape, context.scene, &mut Vec::new());
-        let file =
-            resource.entry_in(&context.scene.buffers).and_then(|(_, path)| context.buffer_file(path).ok());
+        let file = resource
+            .entry_in(&context.scene.buffers)
+            .and_then(|(_, path)| context.buffer_file(path, resource).ok());
         let from_file = file.zip(shape.runtime_array()).and_then(|(file, (offset, stride))| match &*file {
             BufferFile::Json(value) => shape.given_length(value),
             BufferFile::Raw(bytes) => Some(bytes.len().saturating_sub(offset) / stride),

@@ -7,7 +7,9 @@ use std::rc::Rc;
 use shaderscope_inspect::{Code, Diagnostic, decode_text};
 
 use super::Context;
+use crate::data;
 use crate::mesh::{self, Mesh};
+use crate::plan::{Kind, Resource};
 use crate::texture::{self, Recipe, Wanted};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -98,7 +100,21 @@ impl Context<'_> {
         })
     }
 
-    pub(super) fn buffer_file(&self, path: &Path) -> Result<Rc<BufferFile>, Diagnostic> {
+    /// Raw bytes are in the layout that the shader declares, and come back in ours.
+    pub(super) fn buffer_file(&self, path: &Path, resource: &Resource) -> Result<Rc<BufferFile>, Diagnostic> {
+        let file = self.read_buffer_file(path)?;
+        let (BufferFile::Raw(raw), Kind::Buffer(shape)) = (&*file, &resource.kind) else { return Ok(file) };
+        let Some(declared) = resource.declared_layout() else { return Ok(file) };
+        let unfit = || {
+            unusable(
+                path,
+                format!("its {} bytes do not fit the layout of `{}`", raw.len(), resource.root.name),
+            )
+        };
+        Ok(Rc::new(BufferFile::Raw(data::repack(&declared, raw, shape).ok_or_else(unfit)?)))
+    }
+
+    fn read_buffer_file(&self, path: &Path) -> Result<Rc<BufferFile>, Diagnostic> {
         self.library.buffers.get(path.to_owned(), || {
             let bytes = self.files.read(path).map_err(|error| Diagnostic::unreadable(path, &error))?;
             if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
