@@ -95,3 +95,15 @@ fn a_loop_can_be_left_from_inside_a_switch() {
     let report = Folder::new().and("a.spvasm", module).json("run a.spvasm --pixel 0,0");
     assert_eq!((&report["pixel"], &report["diagnostics"]), (&json!(2.0), &json!([])));
 }
+
+#[test]
+fn a_pointer_may_outlive_the_block_that_made_it() {
+    let code = "OpSelectionMerge %after None\nOpSwitch %zero %inside\n%inside = OpLabel\n\
+                %place = OpAccessChain %local %level\nOpBranch %after\n%after = OpLabel\n%read = OpLoad %float %place";
+    let module = MODULE
+        .replace("%read = OpLoad %float %level", code)
+        .replace("%half =", "%int = OpTypeInt 32 0\n%zero = OpConstant %int 0\n%half =");
+    let folder = Folder::new().and("a.spvasm", module);
+    assert_close(&json!([folder.json("run a.spvasm --pixel 0,0")["pixel"]]), &[1.0]);
+    assert!(folder.text("ir a.spvasm").contains("level"));
+}

@@ -140,7 +140,7 @@ fn every_kind_of_texture_gets_a_pattern() {
 }
 
 #[test]
-fn binding_arrays_get_an_element_each_or_name_the_missing_feature() {
+fn binding_arrays_get_an_element_each() {
     let folder = Folder::with(&format!(
         "enable wgpu_binding_array;\n{}",
         fragment(
@@ -149,13 +149,6 @@ fn binding_arrays_get_an_element_each_or_name_the_missing_feature() {
         )
     ));
     image::RgbaImage::from_pixel(1, 1, [0, 255, 0, 255].into()).save(folder.path("green.png")).unwrap();
-    if !folder.output("run shader.wgsl --size 3x1").status.success() {
-        return assert_says(
-            &folder.failure("run shader.wgsl", 1),
-            "unsupported",
-            "needs TEXTURE_BINDING_ARRAY",
-        );
-    }
     let picture = folder.picture("--size 3x1 --texture pages_2=green.png");
     assert!(picture[(2, 0)].0 == [0, 255, 0, 255] && picture[(1, 0)].0[2] > 0, "{picture:?}");
 }

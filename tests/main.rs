@@ -41,4 +41,5 @@ mod terminal;
 mod tint;
 mod uniformity;
 mod valid_wgsl;
+mod vulkan_samples;
 mod window;

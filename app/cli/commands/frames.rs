@@ -83,7 +83,9 @@ impl Ran {
         let rejected = self.setup.rejected.iter().map(|rejected| rejected.diagnostic());
         let findings = self.shaders.iter().flat_map(|shader| uniformity::findings(shader));
         let (setup, frame) = (self.setup.diagnostics.iter().cloned(), self.frame.diagnostics.iter().cloned());
-        setup.chain(rejected).chain(frame).chain(findings).collect()
+        let compiled = self.shaders.iter().flat_map(|shader| &shader.diagnostics);
+        let inexact = compiled.filter(|diagnostic| diagnostic.code == Code::Unsupported).cloned();
+        setup.chain(rejected).chain(frame).chain(inexact).chain(findings).collect()
     }
 
     /// The frame's picture, as the window would show it.

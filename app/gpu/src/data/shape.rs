@@ -163,6 +163,34 @@ impl Shape {
         })
     }
 
+    /// Slang stores a matrix as a struct that holds an array of vectors. As an input, it is a matrix.
+    pub(crate) fn with_slangs_matrices(mut self) -> Self {
+        self.restore_matrices();
+        self
+    }
+
+    fn restore_matrices(&mut self) {
+        match self {
+            Self::Struct { name, members, .. }
+                if name.starts_with("_MatrixStorage_")
+                    && let [
+                        Member {
+                            shape: Self::Array { element, stride, length: columns @ 2..=4, .. }, ..
+                        },
+                    ] = &members[..]
+                    && let Self::Leaf(column) = **element
+                    && column.offset(1, 0) == *stride =>
+            {
+                *self = Self::Leaf(Leaf { columns: *columns, ..column });
+            }
+            Self::Struct { members, .. } => {
+                members.iter_mut().for_each(|member| member.shape.restore_matrices())
+            }
+            Self::Array { element, .. } => element.restore_matrices(),
+            Self::Leaf(_) => {}
+        }
+    }
+
     pub fn size(&self) -> usize {
         match self {
             Self::Leaf(leaf) => leaf.size(),

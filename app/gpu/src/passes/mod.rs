@@ -1,5 +1,6 @@
 //! Turns one of the user's entry points into the module that the GPU runs. Each pass works on a copy.
 
+mod binding_arrays;
 mod bounds;
 mod builder;
 mod loop_budget;
@@ -23,6 +24,8 @@ pub(crate) struct Slot {
     pub(crate) binding: ResourceBinding,
     /// Immediates, and uniforms past the adapter's limits, become read-only storage.
     pub(crate) becomes_storage: bool,
+    /// A binding array becomes this many variables, with bindings that follow one another.
+    pub(crate) split_into: Option<u32>,
 }
 
 /// The entry point alone, rebound, with its overrides resolved.
@@ -40,6 +43,7 @@ pub(crate) fn isolate(
             global.space = AddressSpace::Storage { access: StorageAccess::LOAD };
         }
     }
+    binding_arrays::split(&mut module, slots);
     naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
     let used = module.overrides.iter().filter_map(|(_, declaration)| lower::override_key(declaration));
     let values = used.filter_map(|key| overrides.get(&key).map(|&value| (key, value))).collect();

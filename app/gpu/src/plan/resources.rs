@@ -106,6 +106,14 @@ pub(crate) struct Use {
     pub(crate) is_array: bool,
 }
 
+impl Use {
+    /// The elements of a binding array, up to where they repeat.
+    pub(crate) fn distinct_elements(&self) -> Vec<Self> {
+        let element = |&index| Self { resources: vec![index], is_array: false, ..*self };
+        self.resources.iter().take(DISTINCT_ELEMENTS as usize).map(element).collect()
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Resources {
     pub(crate) list: Vec<Resource>,
@@ -114,7 +122,7 @@ pub(crate) struct Resources {
 
 impl Resources {
     pub(super) fn of<'a>(stages: impl Iterator<Item = &'a Stage>) -> Result<Self, Diagnostic> {
-        let mut resources = Self::default();
+        let (mut resources, mut vertex) = (Self::default(), None);
         for stage in stages {
             let habits = Habits::of(stage.ir(), &stage.shader.hints);
             let is_bound =
@@ -125,10 +133,11 @@ impl Resources {
                 .collect::<Result<Vec<_>, _>>()?;
             resources.note_texture_uses(stage, &uses);
             resources.uses.push((stage.clone(), uses));
-            if stage.is(naga::ShaderStage::Vertex) {
-                resources.ensure_a_projection(stage);
-                resources.supply_pulled_vertices(stage);
-            }
+            vertex = vertex.or(stage.is(naga::ShaderStage::Vertex).then_some(stage));
+        }
+        if let Some(stage) = vertex {
+            resources.ensure_a_camera(stage);
+            resources.supply_pulled_vertices(stage);
         }
         Ok(resources)
     }
@@ -166,7 +175,7 @@ impl Resources {
                 Kind::Texture(TextureKind { dimension: dim, is_arrayed: arrayed, class })
             }
             TypeInner::Sampler { comparison } => Kind::Sampler { compares: comparison },
-            _ => Kind::Buffer(Shape::of(module, ty).ok_or_else(|| {
+            _ => Kind::Buffer(Shape::of(module, ty).map(Shape::with_slangs_matrices).ok_or_else(|| {
                 let message =
                     format!("the preview cannot make up `{name}`, which is {}", stage.names().ty(ty));
                 Diagnostic::error(Code::Unsupported, message).at(stage.shader.locate(Node::Global(handle)))
@@ -291,11 +300,24 @@ impl Resources {
         }
     }
 
-    /// A vertex shader's only matrix is its camera, whatever it is called.
-    fn ensure_a_projection(&mut self, stage: &Stage) {
-        if self.used_by(stage).any(|resource| resource.fields.follows(Source::projects)) {
-            return;
-        }
+    /// A vertex shader's only matrix is its camera, whatever it is called. Beside a projection and no view,
+    /// its `model` is the model-view matrix.
+    fn ensure_a_camera(&mut self, stage: &Stage) {
+        let has =
+            |wanted: fn(Source) -> bool| self.used_by(stage).any(|resource| resource.fields.follows(wanted));
+        // A skybox is seen from inside.
+        let is_cube = |resource: &Resource| matches!(resource.kind, Kind::Texture(kind) if kind.dimension == ImageDimension::Cube);
+        let is_sky = stage.outputs().len() == 1 && self.list.iter().any(is_cube);
+        let missing = match () {
+            () if !has(Source::projects) => Source::ViewProjection,
+            () if !is_sky
+                && has(|source| source == Source::Projection)
+                && !has(|source| matches!(source, Source::View | Source::ViewProjection)) =>
+            {
+                Source::View
+            }
+            () => return,
+        };
         let used: Vec<_> = self.indices_used_by(stage).collect();
         for stand_in in [Guess::Unknown, Guess::Follows(Source::View), Guess::Follows(Source::Model)] {
             let resources = self.list.iter_mut().enumerate().filter(|(index, _)| used.contains(index));
@@ -303,7 +325,7 @@ impl Resources {
             if let Some(field) = fields
                 .find(|field| field.leaf.columns == 4 && field.leaf.rows == 4 && field.guess == stand_in)
             {
-                field.guess = Guess::Follows(Source::ViewProjection);
+                field.guess = Guess::Follows(missing);
                 return;
             }
         }

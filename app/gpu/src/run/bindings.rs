@@ -236,6 +236,7 @@ impl Binder<'_> {
             () if !resource.usage.contains(GlobalUse::READ) && resource.is_writable => Pattern::Zero,
             () if matches!(feed, Some(Feed::Target(_))) => Pattern::Zero,
             () if resource.is_shadow_map => Pattern::White,
+            () if self.is_on_a_solid() && Name::new(&resource.root.name).matches("shadow") => Pattern::White,
             () if matches!(kind.class, naga::ImageClass::Depth { .. }) => Pattern::Depth,
             () => {
                 match Pattern::for_name(&Name::new(&resource.root.name), kind.dimension == ImageDimension::D3)

@@ -13,6 +13,8 @@ use crate::plan::{Access, Kind, Plan, Stage, TextureKind, Use};
 
 /// wgpu keeps binding arrays apart from uniform buffers.
 const ARRAY_GROUP: u32 = 1;
+const BINDING_ARRAYS: wgpu::Features = wgpu::Features::TEXTURE_BINDING_ARRAY
+    .union(wgpu::Features::SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING);
 
 #[derive(Clone)]
 pub(super) struct Layout {
@@ -68,17 +70,23 @@ impl Layout {
                     }
                     Kind::Sampler { .. } => BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
                 };
-                let group = if used.is_array { ARRAY_GROUP } else { 0 };
-                let binding = ResourceBinding { group, binding: groups[group as usize].len() as u32 };
-                let count = NonZeroU32::new(used.resources.len() as u32).filter(|_| used.is_array);
-                groups[group as usize].push(wgpu::BindGroupLayoutEntry {
-                    binding: binding.binding,
-                    visibility,
-                    ty,
-                    count,
-                });
-                slots.push(Slot { global: used.global, binding, becomes_storage });
-                entries.push((binding, used.clone()));
+                let is_split =
+                    used.is_array && !matches!(resource.kind, Kind::Buffer(_)) && !gpu.has(BINDING_ARRAYS);
+                let parts = if is_split { used.distinct_elements() } else { vec![used.clone()] };
+                let group = if parts[0].is_array { ARRAY_GROUP } else { 0 };
+                let first = ResourceBinding { group, binding: groups[group as usize].len() as u32 };
+                let split_into = is_split.then_some(parts.len() as u32);
+                slots.push(Slot { global: used.global, binding: first, becomes_storage, split_into });
+                for (binding, part) in (first.binding..).zip(parts) {
+                    let count = NonZeroU32::new(part.resources.len() as u32).filter(|_| part.is_array);
+                    groups[group as usize].push(wgpu::BindGroupLayoutEntry {
+                        binding,
+                        visibility,
+                        ty,
+                        count,
+                    });
+                    entries.push((ResourceBinding { group, binding }, part));
+                }
             }
             all_slots.push(slots);
         }

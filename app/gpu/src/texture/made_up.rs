@@ -1,7 +1,7 @@
 //! Fills a texture of any kind with a pattern.
 
 use glam::{Vec3, Vec4, vec2, vec3};
-use naga::{ImageDimension, ScalarKind};
+use naga::{ImageClass, ImageDimension, ScalarKind};
 use wgpu::{Extent3d, TextureFormat};
 
 use super::codec::Codec;
@@ -30,7 +30,12 @@ impl Recipe {
         element: u32,
         starts_at_bottom: bool,
     ) -> Self {
-        let layers = if kind.is_arrayed { 4 } else { 1 };
+        let layers = match kind.class {
+            _ if !kind.is_arrayed => 1,
+            // It may stand for a cube.
+            ImageClass::Storage { .. } => 6,
+            _ => 4,
+        };
         let [width, height, depth_or_array_layers] = match kind.dimension {
             ImageDimension::D1 => [256, 1, 1],
             ImageDimension::D2 => size.map_or([256, 256, layers], |[width, height]| [width, height, layers]),

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::includes::Joined;
+use super::old_glsl::NEWER_FUNCTIONS;
 use super::shadertoy::Shadertoy;
 use crate::front_end::Input;
 use crate::text::{Expansion, Lexer, Syntax};
@@ -24,6 +25,8 @@ pub(super) struct Glsl {
     pub(super) words: FxHashSet<String>,
     /// Words that are followed by a bracket somewhere.
     pub(super) called: FxHashSet<String>,
+    /// Functions of its own that clash with those of newer versions.
+    pub(super) redefined: Vec<&'static str>,
 }
 
 impl Glsl {
@@ -51,7 +54,20 @@ impl Glsl {
         let uses_old_names =
             ["gl_FragColor", "gl_FragData", "varying"].iter().any(|word| words.contains(*word));
         let is_old = number < 140 || number == 300 || uses_old_names || toy.is_some();
-        Self { stage, flavour: if is_old { Flavour::Old } else { Flavour::Vulkan }, toy, words, called }
+        let is_type = |word: &str| ["float", "bool", "vec", "mat"].iter().any(|ty| word.starts_with(ty));
+        let defines = |name: &&str| {
+            tokens.array_windows().any(|[ty, word, open]| word == name && *open == "(" && is_type(ty))
+        };
+        let redefined =
+            NEWER_FUNCTIONS.into_iter().filter(|_| number < 140 && toy.is_none()).filter(defines).collect();
+        Self {
+            stage,
+            flavour: if is_old { Flavour::Old } else { Flavour::Vulkan },
+            toy,
+            words,
+            called,
+            redefined,
+        }
     }
 
     pub(super) fn is_relaxed(&self) -> bool {

@@ -4,6 +4,7 @@ mod declared;
 mod glsl;
 mod glsl_hints;
 mod hlsl;
+mod hlsl_respelling;
 mod includes;
 mod log;
 mod macros;
@@ -61,7 +62,7 @@ pub(crate) fn hlsl(input: &Input, parts: &mut Parts) -> Result<(), Diagnostic> {
     let mut expansion = Expansion::default();
     joined.push_defines(input, &mut expansion);
     expansion.supply(&newer_hlsl::macros(&joined.body.text));
-    expansion.append(&joined.body);
+    expansion.append_edited(&joined.body, &hlsl_respelling::edits(&joined.body.text));
     let (entry, stage): (String, Stage) = hlsl::choose(input, &joined.body.text);
     parts.stage = Some(stage);
     if let Some(named) = input.options.entries.first().filter(|_| !input.options.entries.contains(&entry)) {
@@ -84,7 +85,7 @@ pub(crate) fn hlsl(input: &Input, parts: &mut Parts) -> Result<(), Diagnostic> {
             is_relaxed: false,
             is_modern,
         };
-        let attempt = Attempt::new(job, expansion.clone(), input, parts, &joined)?;
+        let mut attempt = Attempt::new(job, expansion.clone(), input, parts, &joined)?;
         // glslang only warns, and makes an empty shader.
         if attempt.compiled.log.contains("Entry point not found") {
             parts.ast = Some(Ast::new(&attempt.compiled.tree, &attempt.places, &parts.sources));
@@ -94,7 +95,15 @@ pub(crate) fn hlsl(input: &Input, parts: &mut Parts) -> Result<(), Diagnostic> {
             ));
         }
         if !attempt.compiled.words.is_empty() || !attempt.asks_for_modern_target(&mut is_modern) {
-            return attempt.finish(input, parts);
+            let words = &mut attempt.compiled.words;
+            if stage == Stage::Fragment && !words.is_empty() {
+                *words = spirv::system_values::restore(std::mem::take(words), &joined.body.text);
+            }
+            let result = attempt.finish(input, parts);
+            parts
+                .diagnostics
+                .extend(parts.ast.iter().flat_map(|ast| newer_hlsl::matrix_products(ast, &parts.sources)));
+            return result;
         }
     }
 }

@@ -1,11 +1,16 @@
 //! What DXC has and glslang's HLSL lacks. A macro stands in where it can.
 
-use crate::text::{Lexer, Syntax};
+use super::Ast;
+use crate::text::{Lexer, Sources, Syntax};
 use crate::{Code, Diagnostic, Severity};
 
-const FUNCTIONS: [(&str, &str); 4] = [
+const FUNCTIONS: [(&str, &str); 6] = [
     // naga finds out by itself which indices vary.
     ("NonUniformResourceIndex", "(index) (index)"),
+    // Every texture of the preview is resident.
+    ("CheckAccessFullyMapped", "(status) true"),
+    // glslang's own multiplies by the exponent.
+    ("lit", "(l, h, m) float4(1, max(l, 0), min(l, h) < 0 ? 0 : pow(h, m), 1)"),
     ("select", "(condition, yes, no) ((condition) ? (yes) : (no))"),
     ("and", "(a, b) ((a) && (b))"),
     ("or", "(a, b) ((a) || (b))"),
@@ -13,6 +18,9 @@ const FUNCTIONS: [(&str, &str); 4] = [
 
 const SCALARS: [(&str, &str); 4] =
     [("uint32_t", "uint"), ("int32_t", "int"), ("float32_t", "float"), ("float64_t", "double")];
+
+/// How the names start that nothing stands in for.
+const LACKED: [&str; 4] = ["vk::RawBuffer", "float16_t", "int16_t", "uint16_t"];
 
 /// For the names that the text uses and does not declare.
 pub(super) fn macros(text: &str) -> String {
@@ -42,10 +50,14 @@ pub(super) fn excuse(diagnostics: &mut Vec<Diagnostic>) {
     let is_about = |diagnostic: &Diagnostic, names: &[&str], words: &str| {
         diagnostic.message.contains(words) && diagnostic.quoted_names().any(|name| names.contains(&name))
     };
-    let harmless = ["shader", "RootSignature", "combinedImageSampler"];
+    let harmless = ["shader", "RootSignature", "combinedImageSampler", "image_format"];
     diagnostics.retain(|diagnostic| !is_about(diagnostic, &harmless, "unrecognized attribute"));
     let first = diagnostics.iter().position(Diagnostic::is_error);
-    if let Some(at) = first.filter(|&at| is_about(&diagnostics[at], &["template", "enum"], "Reserved word")) {
+    let is_newer = |error: &Diagnostic| {
+        is_about(error, &["template", "enum"], "Reserved word")
+            || error.quoted_names().any(|name| LACKED.iter().any(|start| name.starts_with(start)))
+    };
+    if let Some(at) = first.filter(|&at| is_newer(&diagnostics[at])) {
         // The errors after it only follow from it.
         diagnostics.truncate(at + 1);
         let found = &mut diagnostics[at];
@@ -54,4 +66,18 @@ pub(super) fn excuse(diagnostics: &mut Vec<Diagnostic>) {
             format!("glslang's HLSL has no `{keyword}`\nCompile it with `dxc -spirv`, and open the binary.");
         (found.severity, found.code) = (Severity::Warning, Code::Unsupported);
     }
+}
+
+/// In HLSL, `*` multiplies matrices component by component. glslang's SPIR-V cannot tell it from `mul`.
+pub(super) fn matrix_products(ast: &Ast, sources: &Sources) -> Vec<Diagnostic> {
+    let is_product =
+        |text: &str| text.starts_with("matrix-multiply") || text.starts_with("matrix mult second");
+    let products = ast.outline.items().iter().filter(|row| is_product(&row.text));
+    let message = "glslang compiles `*` between matrices as `mul`, so the preview's values differ from HLSL's\n\
+                   Write `mul` if that is meant, or else multiply row by row.";
+    products
+        .filter_map(|row| sources.locate(row.range?))
+        .filter(|place| place.source.slice(place.range).starts_with('*'))
+        .map(|place| Diagnostic::warning(Code::Unsupported, message).at(Some(place)))
+        .collect()
 }

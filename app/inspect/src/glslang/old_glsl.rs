@@ -33,6 +33,10 @@ const NEWER_KEYWORDS: [&str; 17] = [
     "noperspective",
 ];
 
+/// Built into 4.50, and so often written out by shaders for WebGL 1.
+pub(super) const NEWER_FUNCTIONS: [&str; 9] =
+    ["round", "trunc", "sinh", "cosh", "tanh", "inverse", "transpose", "determinant", "isnan"];
+
 /// What OpenGL's fixed-function pipeline declared, each with the declaration that takes its place.
 const OF_VERTICES: [(&str, &str); 7] = [
     ("gl_Vertex", "in vec4 Position_"),
@@ -79,6 +83,7 @@ impl Glsl {
                     .then(|| ("texture", "texture_".to_owned())),
             );
         }
+        defines.extend(self.redefined.iter().map(|name| (*name, format!("{name}_"))));
         // A name that another definition expands to would be renamed again, so those go through a function-like macro.
         let shadows_texture = defines.iter().any(|(name, _)| *name == "texture");
         defines.retain(|(name, _)| uses(name) && !(shadows_texture && *name == "texture"));

@@ -167,6 +167,11 @@ impl Names<'_> {
     pub fn accessor(self, base: &TypeInner, index: u32) -> String {
         let pointee = base.pointer_base_type();
         match pointee.as_ref().map_or(base, |pointee| pointee.inner_with(&self.0.types)) {
+            TypeInner::Struct { members, .. }
+                if members.len() == 1 && members[0].name.as_deref() == Some("@data") =>
+            {
+                String::new()
+            }
             TypeInner::Struct { members, .. } if (index as usize) < members.len() => {
                 format!(".{}", Self::member(&members[index as usize], index as usize))
             }

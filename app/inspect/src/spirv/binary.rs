@@ -61,6 +61,12 @@ pub(super) fn encode(op: Op, operands: &[u32], words: &mut Vec<u32>) {
     words.extend(operands);
 }
 
+pub(super) fn string_words(text: &str) -> Vec<u32> {
+    let mut bytes = text.as_bytes().to_vec();
+    bytes.resize(text.len() / 4 * 4 + 4, 0);
+    bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
+}
+
 /// A string operand, and how many words it takes.
 pub(super) fn string(words: &[u32]) -> (String, usize) {
     let bytes: Vec<u8> =

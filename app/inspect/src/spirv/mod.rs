@@ -17,6 +17,7 @@ mod read;
 mod sections;
 mod soundness;
 mod structure;
+pub(crate) mod system_values;
 mod work;
 mod write;
 mod written_links;

@@ -97,6 +97,12 @@ fn read_ir(
         parts.links = (!listing.places.is_empty())
             .then(|| links::lines::link(&ir, &listing, &parts.sources, maker == Maker::Assembler));
         parts.ir = Some(ir);
+        if let Some(index) = normalise::first_inexact_image_atomic(&listing.decoder.binary) {
+            let message = "naga's atomic operations on images return nothing, so the old value is read in a step of \
+                           its own\nIn the preview, invocations that share a texel may see the same one.";
+            let place = listing.places.get(index).and_then(|&place| parts.sources.locate(place?));
+            parts.diagnostics.push(Diagnostic::warning(Code::Unsupported, message).at(place));
+        }
     });
     parts.listing = Some(listing);
     result

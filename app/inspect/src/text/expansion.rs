@@ -51,6 +51,11 @@ impl Mapping {
     }
 }
 
+pub(crate) struct Edit {
+    pub(crate) range: TextRange,
+    pub(crate) text: String,
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Expansion {
     pub(crate) text: String,
@@ -93,6 +98,34 @@ impl Expansion {
             .0
             .extend(other.mapping.0.iter().map(|&(piece, original)| (piece.shifted(start), original)));
         self.text += &other.text;
+    }
+
+    /// Appends `other` with edits, which come in order. One that overlaps an earlier one is left out.
+    pub(crate) fn append_edited(&mut self, other: &Self, edits: &[Edit]) {
+        let mut copied = 0;
+        for Edit { range, text } in edits {
+            if let Some(original) = other.mapping.original(*range).filter(|_| range.start >= copied) {
+                self.append_part(other, TextRange { start: copied, end: range.start });
+                self.push(text, original);
+                copied = range.end;
+            }
+        }
+        self.append_part(other, TextRange { start: copied, end: other.text.len() as u32 });
+    }
+
+    fn append_part(&mut self, other: &Self, part: TextRange) {
+        let mut copied = part.start;
+        let pieces =
+            &other.mapping.0[other.mapping.0.partition_point(|(piece, _)| piece.end <= part.start)..];
+        for (piece, _) in pieces.iter().take_while(|(piece, _)| piece.start < part.end) {
+            let shared = TextRange { start: piece.start.max(part.start), end: piece.end.min(part.end) };
+            if let Some(original) = other.mapping.original(shared) {
+                self.supply(&other.text[copied as usize..shared.start as usize]);
+                self.push(&other.text[shared.bytes()], original);
+                copied = shared.end;
+            }
+        }
+        self.supply(&other.text[copied as usize..part.end as usize]);
     }
 
     pub(crate) fn to_source(&self, root: &Path) -> Arc<Source> {

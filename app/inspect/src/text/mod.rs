@@ -11,7 +11,7 @@ mod sources;
 pub(crate) use alignment::align;
 pub use defines::Define;
 pub(crate) use defines::tested_defines;
-pub(crate) use expansion::{Expansion, Mapping, check_size};
+pub(crate) use expansion::{Edit, Expansion, Mapping, check_size};
 pub use highlight::Highlighting;
 pub(crate) use lexer::{Kind, Lexeme, Lexer, Syntax};
 pub(crate) use nesting::{Excess, check_nesting};

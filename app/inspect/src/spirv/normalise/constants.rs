@@ -1,4 +1,5 @@
-//! Constants that naga cannot declare: those computed from specialization constants, and infinities.
+//! Constants that naga cannot declare: those computed from specialization constants, infinities and
+//! 16-bit integers.
 //!
 //! They are computed at the start of each function that uses them, so specialization constants stay
 //! overrides. Only one that gives an array or a workgroup its size is fixed at its default.
@@ -33,6 +34,9 @@ pub(super) fn move_into_functions(module: &mut Module) -> Result<(), Diagnostic>
                 if module.as_type(ty, Op::TypeFloat) == Some(&[32]) && !f32::from_bits(bits).is_finite() =>
             {
                 (Op::Bitcast, vec![ty, id, module.unsigned(bits)])
+            }
+            (Op::Constant, &[ty, id, bits]) if let Some(&[16, _]) = module.as_type(ty, Op::TypeInt) => {
+                (Op::UConvert, vec![ty, id, module.unsigned(bits)])
             }
             (Op::Variable, &[_, variable, _, value]) if late_ids.contains(&value) => {
                 module.declarations[index].operands.pop();

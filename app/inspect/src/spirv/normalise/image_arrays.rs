@@ -1,5 +1,4 @@
-//! naga samples an element of an array of images, but loads only from a variable or a parameter. So such
-//! a load moves into a function that takes the image. A store cannot follow, since it needs a variable.
+//! Arrays of images and samplers.
 
 use rspirv::spirv::Op;
 use rustc_hash::FxHashSet;
@@ -9,6 +8,22 @@ use super::module::{Instruction, Module};
 const IMAGE: usize = 2;
 const MASK: usize = 4;
 
+/// glslang gives HLSL's `Texture2D pages[]` one element.
+pub(super) fn reopen(module: &mut Module) {
+    for (_, ty) in module.variables() {
+        if let Some(&[element]) = module.parts(ty).as_deref()
+            && module
+                .declaration(element)
+                .is_some_and(|element| matches!(element.op, Op::TypeImage | Op::TypeSampler))
+        {
+            let array = module.declaration_mut(ty);
+            (array.op, array.operands) = (Op::TypeRuntimeArray, vec![ty, element]);
+        }
+    }
+}
+
+/// naga samples an element, but loads only from a variable or a parameter. So such a load moves into a
+/// function that takes the image. A store cannot follow, since it needs a variable.
 pub(super) fn load_through_functions(module: &mut Module) {
     let (mut elements, mut added) = (FxHashSet::default(), Vec::new());
     module.rewrite(|code, instruction| {

@@ -1,6 +1,6 @@
-//! Input attachments, storage images without a format, and the image operands that naga would ignore.
+//! Input attachments, storage cubes, storage images without a format, and the image operands that naga would ignore.
 
-use rspirv::spirv::{BuiltIn, Decoration, Dim, ExecutionModel, ImageFormat, ImageOperands, Op, StorageClass};
+use rspirv::spirv::{BuiltIn, Dim, ImageFormat, ImageOperands, Op};
 use rustc_hash::FxHashSet;
 
 use super::module::{Code, Instruction, Module};
@@ -8,7 +8,7 @@ use super::unsupported;
 use crate::Diagnostic;
 
 pub(super) fn simplify(module: &mut Module) -> Result<(), Diagnostic> {
-    let mut attachments = FxHashSet::default();
+    let (mut attachments, mut cubes) = (FxHashSet::default(), FxHashSet::default());
     for index in 0..module.declarations.len() {
         let Instruction { op: Op::TypeImage, ref operands, .. } = module.declarations[index] else {
             continue;
@@ -18,7 +18,8 @@ pub(super) fn simplify(module: &mut Module) -> Result<(), Diagnostic> {
             Some(_) => ImageFormat::Rgba32i,
             None => ImageFormat::Rgba32f,
         };
-        let [id, _, dimension, _, _, _, sampled, stated, ..] = &mut module.declarations[index].operands[..]
+        let [id, _, dimension, _, arrayed, _, sampled, stated, ..] =
+            &mut module.declarations[index].operands[..]
         else {
             continue;
         };
@@ -28,9 +29,17 @@ pub(super) fn simplify(module: &mut Module) -> Result<(), Diagnostic> {
         } else if *sampled == 2 && *stated == ImageFormat::Unknown as u32 {
             *stated = format as u32;
         }
+        // A storage cube is addressed as an array of its faces.
+        if *sampled == 2 && *dimension == Dim::DimCube as u32 && *arrayed == 0 {
+            cubes.insert(*id);
+            (*dimension, *arrayed) = (Dim::Dim2D as u32, 1);
+        }
         module.declarations[index].operands.truncate(8);
     }
-    let position = (!attachments.is_empty()).then(|| fragment_position(module));
+    let position = (!attachments.is_empty()).then(|| {
+        let ty = module.four_floats();
+        module.input(BuiltIn::FragCoord, "gl_FragCoord", ty)
+    });
 
     let mut refused = None;
     module.rewrite(|code, mut instruction| {
@@ -42,6 +51,12 @@ pub(super) fn simplify(module: &mut Module) -> Result<(), Diagnostic> {
         }
         match instruction.op {
             Op::ImageFetch | Op::ImageRead => simplify_fetch(code, &mut instruction),
+            Op::ImageQuerySize if cubes.contains(&code.module.type_of(instruction.operands[2])) => {
+                let [ty, id, image] = instruction.operands[..] else { return };
+                let with_faces = code.module.vector(code.module.components(ty).0, 3);
+                let size = code.add(Op::ImageQuerySize, with_faces, &[image]);
+                return code.push(Op::VectorShuffle, &[ty, id, size, size, 0, 1]);
+            }
             Op::ImageWrite => instruction.operands.truncate(3),
             Op::ImageGather
             | Op::ImageDrefGather
@@ -60,21 +75,6 @@ pub(super) fn simplify(module: &mut Module) -> Result<(), Diagnostic> {
         code.keep(instruction);
     });
     refused.map_or(Ok(()), |what| Err(unsupported(format!("it cannot sample with {what}"))))
-}
-
-/// The variable that holds `gl_FragCoord`, which is added if need be.
-fn fragment_position(module: &mut Module) -> u32 {
-    let is_position = |&(id, _): &(u32, u32)| {
-        module.decoration(&[id], Decoration::BuiltIn) == Some(vec![BuiltIn::FragCoord as u32])
-    };
-    module.variables().into_iter().find(is_position).map(|(id, _)| id).unwrap_or_else(|| {
-        module.add_vector_built_in(
-            BuiltIn::FragCoord,
-            "gl_FragCoord",
-            StorageClass::Input,
-            ExecutionModel::Fragment,
-        )
-    })
 }
 
 fn pixel(code: &mut Code, position: u32) -> u32 {

@@ -4,7 +4,7 @@ use rspirv::spirv::{GlslStd450Op as Glsl, Op};
 
 use super::module::{Code, Instruction, Module};
 
-/// glslang compiles HLSL's `fmod` and `%` to `OpFMod`, which has the wrong sign for a negative left operand.
+/// glslang compiles HLSL's `fmod` and `%` to `OpFMod` and `OpSMod`, which have the wrong sign for a negative left operand.
 pub(super) fn replace_missing(module: &mut Module, is_glslangs_hlsl: bool) {
     let demotes =
         module.functions.iter().flatten().any(|instruction| instruction.op == Op::DemoteToHelperInvocation);
@@ -12,6 +12,24 @@ pub(super) fn replace_missing(module: &mut Module, is_glslangs_hlsl: bool) {
     module.rewrite(|code, mut instruction| {
         match (instruction.op, &instruction.operands[..]) {
             (Op::FMod, _) if is_glslangs_hlsl => instruction.op = Op::FRem,
+            (Op::SMod, _) if is_glslangs_hlsl => instruction.op = Op::SRem,
+            // It passes on HLSL's exponent, which is a float.
+            (Op::ExtInst, &[ty, id, _, number, value, exponent])
+                if number == Glsl::Ldexp as u32 && code.module.type_of(exponent) == ty =>
+            {
+                let factor = code.math(Glsl::Exp2, ty, &[exponent]);
+                return code.push(Op::FMul, &[ty, id, value, factor]);
+            }
+            // naga swaps the rows and columns of its type.
+            (Op::OuterProduct, &[ty, id, column, row]) if let Some(columns) = code.module.parts(ty) => {
+                let scalar = code.module.components(columns[0]).0;
+                let scaled = (0..).zip(columns).map(|(index, column_type)| {
+                    let factor = code.add(Op::CompositeExtract, scalar, &[row, index]);
+                    code.add(Op::VectorTimesScalar, column_type, &[column, factor])
+                });
+                let operands: Vec<_> = [ty, id].into_iter().chain(scaled).collect();
+                return code.push(Op::CompositeConstruct, &operands);
+            }
             (Op::TerminateInvocation, _) => instruction.op = Op::Kill,
             (Op::DemoteToHelperInvocation, _) if let Some((void, function)) = discard => {
                 code.add(Op::FunctionCall, void, &[function]);
@@ -28,16 +46,11 @@ pub(super) fn replace_missing(module: &mut Module, is_glslangs_hlsl: bool) {
                 return code.push(Op::CopyObject, &[ty, id, nothing]);
             }
             // Every texture of the preview is resident.
-            (
-                Op::ImageSparseSampleImplicitLod | Op::ImageSparseSampleExplicitLod,
-                &[ty, id, ref rest @ ..],
-            ) if let Some(&[status, texel]) = code.module.parts(ty).as_deref() => {
-                let is_implicit = instruction.op == Op::ImageSparseSampleImplicitLod;
-                let value = code.add(
-                    if is_implicit { Op::ImageSampleImplicitLod } else { Op::ImageSampleExplicitLod },
-                    texel,
-                    rest,
-                );
+            (op, &[ty, id, ref rest @ ..])
+                if let Some(plain) = without_residency(op)
+                    && let Some(&[status, texel]) = code.module.parts(ty).as_deref() =>
+            {
+                let value = code.add(plain, texel, rest);
                 let resident = code.module.declare(Op::ConstantNull, status, &[]);
                 return code.push(Op::CompositeConstruct, &[ty, id, resident, value]);
             }
@@ -73,6 +86,15 @@ pub(super) fn replace_missing(module: &mut Module, is_glslangs_hlsl: bool) {
         }
         code.keep(instruction);
     });
+}
+
+fn without_residency(op: Op) -> Option<Op> {
+    Some(match op {
+        Op::ImageSparseSampleImplicitLod => Op::ImageSampleImplicitLod,
+        Op::ImageSparseSampleExplicitLod => Op::ImageSampleExplicitLod,
+        Op::ImageSparseFetch => Op::ImageFetch,
+        _ => return None,
+    })
 }
 
 /// `OpKill` ends its block and a demotion does not, so it goes into a function. Returns the void type too.

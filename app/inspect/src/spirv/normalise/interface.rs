@@ -180,11 +180,13 @@ pub(super) fn supply_position(module: &mut Module) {
         entry.op == Op::EntryPoint && entry.operands[0] == ExecutionModel::Vertex as u32
     };
     if module.preamble.iter().any(is_vertex) && !module.variables().into_iter().any(is_position) {
-        module.add_vector_built_in(
+        let ty = module.four_floats();
+        module.add_built_in(
             BuiltIn::Position,
             "gl_Position",
             StorageClass::Output,
-            ExecutionModel::Vertex,
+            ty,
+            Some(ExecutionModel::Vertex),
         );
     }
 }

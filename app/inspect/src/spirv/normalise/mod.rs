@@ -2,15 +2,21 @@
 //!
 //! The result is only for naga's reader, which works out types for itself. It need not be valid SPIR-V.
 
+mod ballots;
 mod bounds;
+mod buffer_references;
 mod combined_samplers;
+mod compared_images;
 mod constants;
 mod image_arrays;
+mod image_atomics;
 mod images;
 mod instructions;
 mod interface;
+mod levels;
 mod loop_exits;
 mod module;
+mod pointers;
 mod refusals;
 mod remarks;
 mod repair;
@@ -26,6 +32,7 @@ use super::lines;
 use crate::helper::Recipe;
 use crate::ir::{self, Ir};
 use crate::{Code, Diagnostic, guard};
+pub(super) use image_atomics::first_inexact as first_inexact_image_atomic;
 use module::Module;
 
 /// Where each instruction that naga read starts, in bytes, and the user's instruction that it came from.
@@ -54,9 +61,18 @@ fn read(binary: &Binary, origin: impl Fn(usize) -> Option<u32>) -> Result<(Ir, O
         let is_glslangs_hlsl = module.is_glslangs_hlsl();
         strip::strip(&mut module);
         texel_buffers::make_storage_buffers(&mut module);
+        buffer_references::bind(&mut module)?;
+        if is_glslangs_hlsl {
+            image_arrays::reopen(&mut module);
+        }
         combined_samplers::split(&mut module);
-        images::simplify(&mut module)?;
         instructions::replace_missing(&mut module, is_glslangs_hlsl);
+        ballots::replace_missing(&mut module);
+        compared_images::duplicate(&mut module);
+        levels::compute(&mut module);
+        let image_atomics = image_atomics::split(&mut module);
+        images::simplify(&mut module)?;
+        pointers::repeat_in_each_block(&mut module);
         row_major::transpose(&mut module);
         loop_exits::route_through_switches(&mut module);
         signs::make_explicit(&mut module);
@@ -74,6 +90,7 @@ fn read(binary: &Binary, origin: impl Fn(usize) -> Option<u32>) -> Result<(Ir, O
         let mut module =
             spv::Frontend::new(words.into_iter(), &options).parse().map_err(refusals::explain)?;
         ir::check_bounds(&module)?;
+        image_atomics::restore(&mut module, &image_atomics, &origins);
         repair::repair(&mut module);
         naga::compact::compact(&mut module, naga::compact::KeepUnused::Yes);
         let mut info = ir::validate_foreign(&module);

@@ -1,6 +1,6 @@
 //! A module that can be edited, and whose instructions remember where they came from.
 
-use rspirv::spirv::{BuiltIn, Decoration, ExecutionModel, Op, SourceLanguage, StorageClass};
+use rspirv::spirv::{BuiltIn, Decoration, ExecutionModel, GlslStd450Op, Op, SourceLanguage, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::remarks::Remarks;
@@ -195,28 +195,58 @@ impl Module {
         self.find(Op::Constant, &[ty, value]).unwrap_or_else(|| self.declare(Op::Constant, ty, &[value]))
     }
 
+    pub(super) fn float(&mut self, value: f32) -> u32 {
+        let ty = self.ty(Op::TypeFloat, &[32]);
+        self.declare(Op::Constant, ty, &[value.to_bits()])
+    }
+
+    /// The id of GLSL's extended instructions, which are imported if need be.
+    fn math_set(&mut self) -> u32 {
+        const NAME: &str = "GLSL.std.450";
+        let import =
+            self.preamble.iter().find(|other| other.op == Op::ExtInstImport && other.string(1) == NAME);
+        import.map(|import| import.operands[0]).unwrap_or_else(|| {
+            let id = self.fresh_id();
+            let at = self.preamble.partition_point(|other| other.op == Op::Capability);
+            let operands = [vec![id], binary::string_words(NAME)].concat();
+            self.preamble.insert(at, Instruction::new(Op::ExtInstImport, &operands));
+            id
+        })
+    }
+
     pub(super) fn variable(&mut self, class: StorageClass, pointee: u32) -> u32 {
         let ty = self.pointer(class, pointee);
         self.declare(Op::Variable, ty, &[class as u32])
     }
 
-    /// A new variable of four floats, in the interface of every entry point of one stage.
-    pub(super) fn add_vector_built_in(
+    /// The variable of a built-in input, which is added if need be.
+    pub(super) fn input(&mut self, built_in: BuiltIn, name: &str, ty: u32) -> u32 {
+        let is_it = |&id: &u32| self.decoration(&[id], Decoration::BuiltIn) == Some(vec![built_in as u32]);
+        let stage = (built_in == BuiltIn::FragCoord).then_some(ExecutionModel::Fragment);
+        let found = self.variables().into_iter().map(|(id, _)| id).find(is_it);
+        found.unwrap_or_else(|| self.add_built_in(built_in, name, StorageClass::Input, ty, stage))
+    }
+
+    pub(super) fn four_floats(&mut self) -> u32 {
+        let float = self.ty(Op::TypeFloat, &[32]);
+        self.vector(float, 4)
+    }
+
+    /// A new variable, in the interface of every entry point of one stage, or of all.
+    pub(super) fn add_built_in(
         &mut self,
         built_in: BuiltIn,
         name: &str,
         class: StorageClass,
-        stage: ExecutionModel,
+        ty: u32,
+        stage: Option<ExecutionModel>,
     ) -> u32 {
-        let float = self.ty(Op::TypeFloat, &[32]);
-        let ty = self.vector(float, 4);
         let variable = self.variable(class, ty);
         self.set_name(&[variable], name);
         self.decorate(&[variable], Decoration::BuiltIn, &[built_in as u32]);
-        let entries = self
-            .preamble
-            .iter_mut()
-            .filter(|entry| entry.op == Op::EntryPoint && entry.operands[0] == stage as u32);
+        let entries = self.preamble.iter_mut().filter(|entry| {
+            entry.op == Op::EntryPoint && stage.is_none_or(|stage| entry.operands[0] == stage as u32)
+        });
         entries.for_each(|entry| entry.operands.push(variable));
         variable
     }
@@ -235,12 +265,9 @@ impl Module {
     }
 
     pub(super) fn set_name(&mut self, target: &[u32], name: &str) {
-        let mut bytes = name.as_bytes().to_vec();
-        bytes.resize(name.len() / 4 * 4 + 4, 0);
-        let words: Vec<_> = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
         self.names.push(Instruction::new(
             if target.len() == 1 { Op::Name } else { Op::MemberName },
-            &[target, &words].concat(),
+            &[target, &binary::string_words(name)].concat(),
         ));
     }
 
@@ -363,6 +390,11 @@ impl Code<'_> {
         let id = self.module.fresh_id();
         self.push(op, &[&[ty, id], operands].concat());
         id
+    }
+
+    pub(super) fn math(&mut self, function: GlslStd450Op, ty: u32, arguments: &[u32]) -> u32 {
+        let set = self.module.math_set();
+        self.add(Op::ExtInst, ty, &[&[set, function as u32], arguments].concat())
     }
 
     /// Has what `write` adds stand for `origin` instead.

@@ -32,11 +32,9 @@ pub(super) fn check_stages(binary: &Binary) -> Result<(), Diagnostic> {
 
 pub(super) fn explain(error: Error) -> Diagnostic {
     let feature = match error {
-        Error::UnsupportedStorageClass(class) => StorageClass::from_u32(class).map(|class| match class {
-            StorageClass::Image => "atomic operations on images".to_owned(),
-            StorageClass::PhysicalStorageBuffer => "buffer references".to_owned(),
-            class => format!("{class:?} variables"),
-        }),
+        Error::UnsupportedStorageClass(class) => {
+            StorageClass::from_u32(class).map(|class| format!("{class:?} variables"))
+        }
         Error::UnsupportedBuiltIn(number) => {
             BuiltIn::from_u32(number).map(|name| format!("built-in {name:?}"))
         }

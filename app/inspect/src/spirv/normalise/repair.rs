@@ -4,6 +4,7 @@ use naga::{
     Binding, Expression, Function, Handle, ImageDimension, ImageQuery, Interpolation, Module, Scalar,
     ScalarKind, ShaderStage, Span, Statement, Type, TypeInner, VectorSize,
 };
+use rustc_hash::FxHashSet;
 
 use crate::ir::{self, rewrite::rewrite_expressions, walk};
 
@@ -11,9 +12,35 @@ pub(super) fn repair(module: &mut Module) {
     restore_names(module);
     complete_interfaces(module);
     add_layer_counts(module);
+    round_layers(module);
     unsplat_gathers(module);
     if uses_frexp(module) {
         declare_frexp_results(module);
+    }
+}
+
+/// A sample takes the nearest layer, and the reader rounds down: an interpolated 2 may arrive as 1.9999.
+fn round_layers(module: &mut Module) {
+    for (_, function) in ir::functions_mut(module) {
+        let layer = |(_, expression): (_, &Expression)| match *expression {
+            Expression::ImageSample { array_index, .. } => array_index,
+            _ => None,
+        };
+        let layers: FxHashSet<_> = function.expressions.iter().filter_map(layer).map(Handle::index).collect();
+        if layers.is_empty() {
+            continue;
+        }
+        let mut indices = 0..;
+        rewrite_expressions(function, |mut expression, span, arena| {
+            if indices.next().is_some_and(|index| layers.contains(&index))
+                && let Expression::As { expr, .. } = &mut expression
+            {
+                let fun = naga::MathFunction::Round;
+                *expr = arena
+                    .append(Expression::Math { fun, arg: *expr, arg1: None, arg2: None, arg3: None }, span);
+            }
+            arena.append(expression, span);
+        });
     }
 }
 
