@@ -245,17 +245,9 @@ fn raw_bytes_are_read_in_the_layout_that_the_shader_declares() {
         .and("turn.frag", glsl)
         .and("eight.bin", counting(8))
         .and("twelve.bin", counting(12));
-    let layout = folder.json("analyze points.hlsl --only memory");
-    let point =
-        layout["layouts"].as_array().unwrap().iter().find(|layout| layout["name"] == "Point").unwrap();
-    let [stride, at] =
-        [&point["size"], &point["members"][1]["offset"]].map(|bytes| bytes.as_f64().unwrap() / 4.0);
     let pixel =
         |arguments: &str| folder.json(&format!("run {arguments} --size 1x1 --pixel 0,0"))["pixel"].take();
-    assert_close(
-        &pixel("points.hlsl --buffer points=twelve.bin"),
-        &[stride + at, stride + at + 1.0, stride, 2.0 * stride + at + 1.0],
-    );
+    assert_close(&pixel("points.hlsl --buffer points=twelve.bin"), &[5.0, 6.0, 4.0, 10.0]);
     assert_close(&pixel("turn.frag --buffer turn=eight.bin"), &[0.0, 1.0, 4.0, 5.0]);
     assert_says(&folder.failure("run turn.frag --buffer turn=twelve.bin", 2), "input", "48 bytes do not fit");
 }
