@@ -33,6 +33,7 @@ fn with_colour(folder: Folder, name: &str, colour: [u8; 4]) -> Folder {
 fn hlsl_gives_dxcs_numbers() {
     let body = "float3x3 zero = (float3x3)0; return float4(int(x) % 3, ldexp(x, 2), lit(1, 0.5, -x - 5.5).z, zero[1][2]);";
     assert_close(&hlsl_pixel("", body, ""), &[-1.0, -30.0, 0.25, 0.0]);
+    assert_close(&hlsl_pixel("", "return float4(all(x), any(x + 7.5), 0, 0);", ""), &[1.0, 0.0, 0.0, 0.0]);
     assert_close(&hlsl_pixel("", "return 2.xxxx * x;", ""), &[-15.0; 4]);
     let body = "return float4(asfloat(raw.Load<uint>(0)), raw.Load<float2>(4), x);";
     let raw = "--set raw=[1065353216,1073741824,1077936128]";
@@ -177,6 +178,7 @@ fn a_buffer_reference_is_a_buffer_named_after_its_member() {
     let folder = with("colour = vec4(upper.cells[column], row.cells[column], 0, 1);");
     let options = "a.frag --set upper.cells=[1,2] --set lower.cells=[3,4] --set column=1";
     assert_close(&pixel(&folder, options), &[2.0, 4.0, 0.0, 1.0]);
+    assert!(folder.text("translate a.frag --to wgsl").contains("var<storage> upper"));
     let chosen = with("if (column > 0) row = upper; colour = vec4(row.cells[0]);").json("check a.frag");
     assert_says(&chosen["diagnostics"][0], "unsupported", "chosen while running");
 }
@@ -248,4 +250,24 @@ fn webgl_shaders_define_functions_that_later_became_built_in() {
     let source = "precision mediump float; float round(float x) { return x + 1.0; }
                   void main() { gl_FragColor = vec4(round(0.25)); }";
     assert_close(&pixel(&Folder::new().and("a.frag", source), "a.frag"), &[1.25; 4]);
+}
+
+#[test]
+fn a_translation_gives_a_combined_sampler_a_binding_of_its_own() {
+    let with = |size: &str, element: &str| {
+        let source = format!(
+            "layout(constant_id = 0) const float GAIN = 2; layout(binding = 3) uniform sampler2D bark{size};
+             layout(location = 0) out vec4 colour; void main() {{ colour = texture(bark{element}, vec2(0.5)) * GAIN; }}"
+        );
+        glsl("a.frag", &source)
+    };
+    let folder = with("", "");
+    for target in ["msl", "glsl", "hlsl", "wgsl"] {
+        let text = folder.text(&format!("translate a.frag --to {target}"));
+        assert!(text.starts_with("// bark_sampler shares binding 3, and has 4 here."), "{text}");
+        folder.write(&format!("again.{target}"), text);
+    }
+    assert_eq!(pixel(&folder, "again.wgsl"), pixel(&folder, "a.frag"));
+    let refusal = with("[2]", "[1]").output("translate a.frag --to glsl").stderr;
+    assert!(String::from_utf8_lossy(&refusal).contains("it has no binding arrays"));
 }

@@ -1,6 +1,7 @@
 //! The module in another language, from naga's back ends.
 
 use naga::back::{glsl, hlsl, msl, wgsl};
+use naga::{ArraySize, Module, TypeInner};
 
 use crate::diagnostic::causes;
 use crate::ir::{Ir, stage_name};
@@ -17,13 +18,19 @@ pub(crate) fn translate(ir: &Ir, target: Target) -> Result<String, Diagnostic> {
     let step = format!("naga's {} writer", target.name().to_uppercase());
     let unsupported = |cause: String| Diagnostic::warning(Code::Unsupported, format!("{step}: {cause}"));
     guard::catch(&step, || {
+        let commented = |notes: &[String], text: String| {
+            notes.iter().map(|note| format!("// {note}\n")).chain([text]).collect::<String>()
+        };
         if target == Target::Wgsl {
-            return wgsl::write_string(&ir.module, &ir.info, wgsl::WriterFlags::empty())
-                .map_err(|error| unsupported(causes(&error).join(": ")));
+            let mut module = ir.module.clone();
+            let notes = lower::separate_bindings(&mut module, ir);
+            let written = wgsl::write_string(&module, &ir.info, wgsl::WriterFlags::empty());
+            return Ok(commented(&notes, written.map_err(|error| unsupported(causes(&error).join(": ")))?));
         }
-        let (values, assumptions) = lower::stand_in_overrides(&ir.module);
-        let lowered =
-            lower::lower(ir)?.resolve_overrides(&values).map_err(|error| unsupported(error.message))?;
+        let (values, mut notes) = lower::stand_in_overrides(&ir.module);
+        let mut lowered = lower::lower(ir)?;
+        notes.extend(lower::separate_bindings(&mut lowered.module, ir));
+        let lowered = lowered.resolve_overrides(&values).map_err(|error| unsupported(error.message))?;
         lowered.check_values(limits::VALUE_BYTES)?;
         if target == Target::Hlsl {
             lowered.check_padding()?;
@@ -33,12 +40,21 @@ pub(crate) fn translate(ir: &Ir, target: Target) -> Result<String, Diagnostic> {
             Target::Msl => write_msl(&lowered),
             Target::Glsl | Target::Wgsl => write_glsl(&lowered),
         };
-        let notes: String = assumptions.iter().map(|assumption| format!("// {assumption}\n")).collect();
-        Ok(notes + &written.map_err(|error| unsupported(causes(&*error).join(": ")))?)
+        Ok(commented(&notes, written.map_err(|error| unsupported(causes(&*error).join(": ")))?))
     })?
 }
 
+fn binding_array_sizes(module: &Module) -> impl Iterator<Item = ArraySize> {
+    module.global_variables.iter().filter_map(|(_, global)| match module.types[global.ty].inner {
+        TypeInner::BindingArray { size, .. } => Some(size),
+        _ => None,
+    })
+}
+
 fn write_hlsl(Lowered { module, info }: &Lowered) -> Written {
+    if binding_array_sizes(module).any(|size| size == ArraySize::Dynamic) {
+        return Err("it has no binding arrays without a length".into());
+    }
     let immediates_target = Some(hlsl::BindTarget { space: 15, ..Default::default() });
     let options = hlsl::Options {
         shader_model: hlsl::ShaderModel::V6_6,
@@ -60,6 +76,9 @@ fn write_msl(Lowered { module, info }: &Lowered) -> Written {
 fn write_glsl(Lowered { module, info }: &Lowered) -> Written {
     if module.entry_points.is_empty() {
         return Err("GLSL needs an entry point".into());
+    }
+    if binding_array_sizes(module).next().is_some() {
+        return Err("it has no binding arrays".into());
     }
     let options = glsl::Options {
         version: glsl::Version::Desktop(460),

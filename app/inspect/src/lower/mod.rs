@@ -1,6 +1,7 @@
 //! Rewrites valid IR that naga's SPIR-V writer cannot take into an equivalent that it can.
 
 mod alignment;
+mod bindings;
 mod external_textures;
 mod member_pointers;
 mod values;
@@ -12,6 +13,7 @@ use naga::valid::ModuleInfo;
 use naga::{Module, Override};
 
 pub(crate) use alignment::aligned;
+pub(crate) use bindings::separate as separate_bindings;
 
 use crate::diagnostic::causes;
 use crate::ir::{self, Ir, origin};

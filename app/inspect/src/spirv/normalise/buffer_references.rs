@@ -118,5 +118,10 @@ fn declare(module: &mut Module, reference: u32, member: Member, binding: u32) ->
     module.set_name(&member, &format!("{name}_address"));
     module.decorate(&[buffer], Decoration::DescriptorSet, &[SET]);
     module.decorate(&[buffer], Decoration::Binding, &[binding]);
+    let block = module.pointee(reference).unwrap_or_default();
+    let members = module.as_type(block, Op::TypeStruct).map_or(1, <[_]>::len) as u32;
+    if (0..members).all(|index| module.decoration(&[block, index], Decoration::NonWritable).is_some()) {
+        module.decorate(&[buffer], Decoration::NonWritable, &[]);
+    }
     buffer
 }

@@ -30,6 +30,10 @@ pub(super) fn replace_missing(module: &mut Module, is_glslangs_hlsl: bool) {
                 let operands: Vec<_> = [ty, id].into_iter().chain(scaled).collect();
                 return code.push(Op::CompositeConstruct, &operands);
             }
+            // It also applies these to scalars.
+            (Op::All | Op::Any, &[ty, _, value]) if code.module.type_of(value) == ty => {
+                instruction.op = Op::CopyObject
+            }
             (Op::TerminateInvocation, _) => instruction.op = Op::Kill,
             (Op::DemoteToHelperInvocation, _) if let Some((void, function)) = discard => {
                 code.add(Op::FunctionCall, void, &[function]);
