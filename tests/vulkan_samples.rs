@@ -271,3 +271,43 @@ fn a_translation_gives_a_combined_sampler_a_binding_of_its_own() {
     let refusal = with("[2]", "[1]").output("translate a.frag --to glsl").stderr;
     assert!(String::from_utf8_lossy(&refusal).contains("it has no binding arrays"));
 }
+
+#[test]
+fn an_element_is_marked_as_non_uniform_or_fetched_from() {
+    let folder = glsl(
+        "a.frag",
+        "#extension GL_EXT_nonuniform_qualifier : require
+         layout(binding = 0) uniform texture2D pages[]; layout(binding = 1) uniform sampler way;
+         layout(location = 0) out vec4 colour;
+         void main() {
+             int i = int(gl_FragCoord.x) + 1;
+             float red = texture(nonuniformEXT(sampler2D(pages[i], way)), vec2(0.5)).r;
+             colour = vec4(red, texelFetch(sampler2D(pages[i], way), ivec2(0), 0).gba);
+         }",
+    );
+    let (folder, options) =
+        (with_colour(folder, "a.png", [51, 102, 153, 255]), "a.frag --texture pages_2=a.png");
+    assert_close(&pixel(&folder, options), &[0.2, 0.4, 0.6, 1.0]);
+    let values = folder.json(&format!("probe {options} --size 4x4 --pixel 1,1"))["values"].take();
+    let is_fetch =
+        |row: &&Value| row["text"].as_str().unwrap().starts_with("load_texel") && row["values"][0].is_array();
+    assert_close(
+        &values.as_array().unwrap().iter().find(is_fetch).unwrap()["values"][0],
+        &[0.2, 0.4, 0.6, 1.0],
+    );
+}
+
+#[test]
+fn a_sample_is_not_called_after_a_size_query_inside_it() {
+    let folder = glsl(
+        "a.frag",
+        "layout(binding = 0) uniform sampler2D t; layout(location = 0) out vec4 colour;
+         void main() { colour = texture(t, 1.0 / textureSize(t, 0)); }",
+    );
+    let values = folder.json("probe a.frag --size 4x4 --pixel 1,1")["values"].take();
+    let texts: Vec<_> = values.as_array().unwrap().iter().filter_map(|row| row["text"].as_str()).collect();
+    assert!(
+        texts.contains(&"texture(t, 1.0 / textureSize(t, 0))") && !texts.contains(&"textureSize(t, 0)"),
+        "{texts:?}"
+    );
+}

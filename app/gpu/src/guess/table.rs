@@ -227,7 +227,7 @@ const RULES: &[(For, &str, Guess)] = {
         (Vec3Or4, "sky fog zenith horizon", Fixed("sky color", [0.45, 0.62, 0.88, 1.0])),
         (Vec3Or4, "*color *colour col rgb rgba albedo diffuse palette fg foreground fill", F(S::Colour)),
         (Vector, "*color *colour rgba", F(S::Colour)),
-        (Integer, "*color+!mode+!space+!type+!count+!index *colour+!mode rgba fg bg", PackedColour),
+        (Integer, "*color+!mode+!space+!type+!count+!index+!offset *colour+!mode rgba fg bg", PackedColour),
         (Float, "white", all("one", 1.0)),
         (Floats, "reflectance", all("reflectance", 0.5)),
         (Floats, "transmission clearcoat anisotropy", Guess::ZERO),

@@ -37,7 +37,11 @@ impl Linker<'_> {
                         | Expression::CallResult(_)
                 )
             });
-            let [name, end] = own.into_iter().chain(outer).find(|call| !claimed.contains(call))?;
+            // Nothing claims a query, and a sample around it must not.
+            let is_query =
+                |name| ["textureSize", "textureQuery"].iter().any(|stem| self.word(name).starts_with(stem));
+            let [name, end] =
+                own.into_iter().chain(outer).find(|call| !claimed.contains(call) && !is_query(call[0]))?;
             (self.word(name.wrapping_sub(1)) != "." && self.is_called(expression, self.word(name))).then(
                 || {
                     claimed.insert([name, end]);

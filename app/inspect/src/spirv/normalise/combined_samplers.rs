@@ -28,7 +28,9 @@ pub(super) fn split(module: &mut Module) {
     };
     let signatures: Vec<_> =
         module.declarations.iter().filter(takes_one).map(|function| function.operands.clone()).collect();
-    if variables.is_empty() && signatures.is_empty() {
+    // `nonuniformEXT` copies a pair that was made from a texture and a sampler.
+    let makes_pairs = module.functions.iter().flatten().any(|instruction| instruction.op == Op::SampledImage);
+    if variables.is_empty() && signatures.is_empty() && !makes_pairs {
         return;
     }
     let sampler_type = module.ty(Op::TypeSampler, &[]);
