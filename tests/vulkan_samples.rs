@@ -311,3 +311,14 @@ fn a_sample_is_not_called_after_a_size_query_inside_it() {
         "{texts:?}"
     );
 }
+
+#[test]
+fn particles_are_a_cloud_of_points() {
+    let folder = glsl(
+        "a.vert",
+        "layout(location = 0) in vec2 position; void main() { gl_PointSize = 1; gl_Position = vec4(position, 0, 1); }",
+    );
+    folder.text("run a.vert --size 64x64 -o a.png");
+    let picture = image::open(folder.path("a.png")).unwrap().into_rgba8();
+    assert!(picture.pixels().filter(|pixel| pixel[3] > 0).count() > 100);
+}

@@ -261,6 +261,12 @@ fn candidates(context: &Context, plan: &Plan, draw: &Draw, step: &DrawStep) -> V
     let has_mesh = attributes.iter().any(|attribute| !attribute.meaning.is_per_instance());
     let framing = |&space: &Space| {
         let solid = match space {
+            // A cube's or a quad's corners would be a few specks.
+            Space::World | Space::Clip
+                if step.state.topology == Topology::Points && !draw.vertex.is_stand_in =>
+            {
+                Solid::Sphere
+            }
             Space::World if is_lit => Solid::Sphere,
             Space::World
                 if draw.vertex.is_stand_in
