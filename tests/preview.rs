@@ -291,3 +291,21 @@ fn a_still_shader_does_not_add_up_when_it_is_shown_again() {
         assert_eq!(frames.recv_timeout(PATIENCE).unwrap().result.unwrap().buffers[0].view().to_value(), 1);
     }
 }
+
+#[test]
+fn a_neighbour_that_cannot_run_gives_way_to_a_stand_in() {
+    let vertex = "struct Out { @builtin(position) at: vec4f, @location(0) uv: vec2f }
+        @group(0) @binding(0) var scene: acceleration_structure;
+        @vertex fn place() -> Out {
+            var query: ray_query;
+            rayQueryInitialize(&query, scene, RayDesc(0u, 255u, 0.1, 9.0, vec3f(), vec3f(1.0)));
+            return Out(vec4f(f32(rayQueryProceed(&query))), vec2f());
+        }";
+    let folder = Folder::with(
+        "@fragment fn paint(@location(0) uv: vec2f) -> @location(0) vec4f { return vec4f(uv, 0.0, 1.0); }",
+    )
+    .and("shader.vert.wgsl", format!("enable wgpu_ray_query;\n{vertex}"));
+    let report = folder.run("--size 2x2 --pixel 0,0");
+    assert_eq!(report["entries"], serde_json::json!(["paint"]));
+    assert_says(&report["diagnostics"][0], "unsupported", "partner cannot run");
+}

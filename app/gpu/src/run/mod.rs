@@ -22,7 +22,7 @@ mod values;
 use std::sync::Arc;
 use std::time::Duration;
 
-use shaderscope_inspect::{Code, Diagnostic, Files, Inspection};
+use shaderscope_inspect::{Code, Diagnostic, Files, InMemory, Inspection};
 
 pub(crate) use draw::depth_state;
 pub use setup::{DrawSetup, EntryChoice, Input, InputKind, Origin, Rejected, Setup};
@@ -198,16 +198,27 @@ fn build_program(
     shaders: &[Arc<Inspection>],
     moment: Moment,
 ) -> Result<(Program, Framing), Diagnostic> {
-    let build = |pairing| {
-        let plan = Plan::new(shaders, &context.scene.pipeline, pairing, context.files)?;
+    let build = |pairing, neighbours: &dyn Files| {
+        let plan = Plan::new(shaders, &context.scene.pipeline, pairing, neighbours)?;
         let program = Program::new(context.gpu, plan, shaders, context.scene)?;
         let (framing, draws) = framing::choose(context, &program, moment)?;
         Ok::<_, Diagnostic>((program, framing, draws))
     };
-    let (program, framing, draws) = build(Pairing::Automatic)?;
+    let (program, framing, draws) = match build(Pairing::Automatic, context.files) {
+        // A neighbour that nobody asked for must not keep this shader from running.
+        Err(cause)
+            if cause.code == Code::Unsupported
+                && let Ok((mut alone, framing, _)) = build(Pairing::Automatic, &InMemory::default()) =>
+        {
+            let message = format!("its partner cannot run, so a stand-in is used: {}", cause.message);
+            alone.plan.diagnostics.push(Diagnostic::warning(Code::Unsupported, message).at(cause.location));
+            return Ok((alone, framing));
+        }
+        built => built?,
+    };
     let Some(draw) = program.plan.draw.as_ref().filter(|_| !draws) else { return Ok((program, framing)) };
 
-    let (mut alone, its_framing, _) = build(Pairing::StandIn)?;
+    let (mut alone, its_framing, _) = build(Pairing::StandIn, context.files)?;
     if alone.plan.draw.as_ref().is_none_or(|draw| !draw.vertex.is_stand_in) {
         return Ok((program, framing));
     }
