@@ -265,3 +265,29 @@ fn an_assignment_has_its_own_hits_though_its_value_was_made_elsewhere() {
     };
     assert_eq!([values("3:19"), values("4:3")], [json!([]), json!([3.0])]);
 }
+
+#[test]
+fn a_glsl_operation_has_its_own_text_or_none() {
+    let toy = "#define SQUARE(x) ((x) * (x))
+void mainImage(out vec4 colour, in vec2 at) {
+  float a = at.x, b = at.y * 4.0;
+  float sum = a * b + a / 2.0 - (b + 1.0) * -a;
+  if (a <= b && sum > 2.0) sum += a * SQUARE(b);
+  colour = vec4(sum - a - b, 2.0 * sqrt(b * 8.0), 0, 1);
+}";
+    let report = Folder::new().and("toy.glsl", toy).json("probe toy.glsl --size 4x1 --pixel 1,0");
+    for (text, value) in [
+        ("a * b", json!(3.0)),
+        ("a * b + a / 2.0", json!(3.75)),
+        ("(b + 1.0) * -a", json!(-4.5)),
+        ("a * b + a / 2.0 - (b + 1.0) * -a", json!(8.25)),
+        ("a <= b && sum > 2.0", json!(true)),
+        ("sum - a - b", json!(10.75)),
+        ("2.0 * sqrt(b * 8.0)", json!(8.0)),
+    ] {
+        assert_eq!(values(&report, text), json!([value]), "{text}");
+    }
+    let with_macro =
+        report["values"].as_array().unwrap().iter().filter(|entry| entry["text"] == "a * SQUARE(b)");
+    assert!(with_macro.into_iter().all(|entry| entry["values"] == json!([6.0])));
+}

@@ -14,14 +14,10 @@ type Call = [usize; 2];
 
 impl Linker<'_> {
     pub(super) fn calls(&self, id: FunctionId, function: &Function) -> Vec<(Node, TextRange)> {
-        let (links, mut claimed) = (self.listing.links(self.ir), FxHashSet::default());
+        let mut claimed = FxHashSet::default();
         let find = |(handle, expression): (_, &Expression)| {
             let node = id.expression(handle);
-            let is_result = links.owner(*links.instructions(self.ir, node).last()? as usize) == Some(node);
-            let place =
-                self.place(node).filter(|_| is_result || matches!(expression, Expression::CallResult(_)))?;
-            let token = Some(self.token_at(place))
-                .filter(|&token| self.tokens.get(token).is_some_and(|&(_, range)| range == place))?;
+            let token = self.token_of_result(node)?;
             // Arguments come first, so they have claimed their own calls.
             let own = self.call_at(token);
             let outer =

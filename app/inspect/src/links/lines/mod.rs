@@ -1,7 +1,8 @@
 //! Source links for a module that another compiler made, which recorded a token or a line for each
-//! instruction. Every node gets its line, and a variable or a call its exact text.
+//! instruction. Every node gets its line, and a variable, a call or an operation its exact text.
 
 mod calls;
+mod operators;
 
 use naga::{Expression, Function, Statement, TypeInner};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -43,11 +44,13 @@ pub(crate) fn link(ir: &Ir, listing: &Listing, sources: &Sources, is_assembly: b
         read: FxHashSet::default(),
     };
 
-    let mut exact = linker.declarations();
+    let (mut exact, operators) = (linker.declarations(), operators::Operators::new(&linker.tokens));
     for (id, function) in ir::functions(&ir.module) {
         linker.variables(id, function, &mut exact);
         linker.parameters(id, function, &mut exact);
-        exact.extend(linker.calls(id, function));
+        let calls = linker.calls(id, function);
+        exact.extend(linker.operations(id, function, &operators, &calls));
+        exact.extend(calls);
     }
     for &node in ir.numbering.nodes() {
         linker.link_line(node);
@@ -60,6 +63,17 @@ pub(crate) fn link(ir: &Ir, listing: &Listing, sources: &Sources, is_assembly: b
 impl Linker<'_> {
     fn place(&self, node: Node) -> Option<TextRange> {
         self.listing.place(*self.listing.links(self.ir).instructions(self.ir, node).last()? as usize)
+    }
+
+    /// The one token at which a node's instruction is placed, if that node is the instruction's result.
+    fn token_of_result(&self, node: Node) -> Option<usize> {
+        let links = self.listing.links(self.ir);
+        let is_call = matches!(node, Node::Expression(id) if matches!(id.get(&self.ir.module), Expression::CallResult(_)));
+        let is_result =
+            is_call || links.owner(*links.instructions(self.ir, node).last()? as usize) == Some(node);
+        let place = self.place(node).filter(|_| is_result)?;
+        Some(self.token_at(place))
+            .filter(|&token| self.tokens.get(token).is_some_and(|&(_, range)| range == place))
     }
 
     fn word(&self, index: usize) -> &str {
