@@ -86,6 +86,8 @@ struct Writer {
     random: Rng,
     lines: Vec<String>,
     functions: Vec<Vec<Statement>>,
+    /// For this function. A driver inlines them all, so their number multiplies.
+    calls_left: u32,
 }
 
 impl Writer {
@@ -107,7 +109,8 @@ impl Writer {
         };
         let (template, operation) = match (kind, self.random.u32(..6)) {
             (Kind::Truth, 0) if depth > 0 => ("B && B".to_owned(), Operation::And),
-            (Kind::Integer, 0) if depth > 0 && !self.functions.is_empty() => {
+            (Kind::Integer, 0) if depth > 0 && self.calls_left > 0 => {
+                self.calls_left -= 1;
                 let callee = self.random.usize(..self.functions.len());
                 (format!("f{callee}(N, T)"), Operation::Call(callee))
             }
@@ -202,6 +205,7 @@ impl Writer {
         let body = self.block(2, false);
         self.line("return n0; }");
         self.functions.push(body);
+        self.calls_left = 2;
     }
 }
 
@@ -262,7 +266,8 @@ impl Machine<'_> {
 
 /// Returns how many values were compared.
 fn compare(seed: u64) -> usize {
-    let mut writer = Writer { random: Rng::with_seed(seed), lines: Vec::new(), functions: Vec::new() };
+    let mut writer =
+        Writer { random: Rng::with_seed(seed), lines: Vec::new(), functions: Vec::new(), calls_left: 0 };
     (0..3).for_each(|_| writer.function());
     let [x, y] = [writer.random.u32(..16), writer.random.u32(..4)];
     let pin = if seed.is_multiple_of(2) {

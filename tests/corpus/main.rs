@@ -136,6 +136,7 @@ impl Trial<'_> {
             self.shaderscope(command, &[option]);
         }
         self.shaderscope("analyze", &[]);
+        self.compare_with_nagas_info();
         for entry in analysis["functions"]
             .as_array()
             .into_iter()
@@ -146,6 +147,29 @@ impl Trial<'_> {
                 self.json("run", &["--size", "64x64", "--entry", entry["name"].as_str().unwrap_or_default()]);
             self.count("WGSL and SPIR-V entry points that run", ran, &report);
         }
+    }
+
+    /// Where naga's own analysis of the file lies beside it. A few expressions come in another order.
+    fn compare_with_nagas_info(&self) {
+        let Ok(theirs) = std::fs::read_to_string(self.path.with_extension("info.ron")) else { return };
+        let counts = |ron: &str| {
+            let mut counts: Vec<_> = ron
+                .lines()
+                .map(str::trim)
+                .filter(|line| line.starts_with("ref_count"))
+                .map(str::to_owned)
+                .collect();
+            counts.sort();
+            counts
+        };
+        let ours = self.shaderscope("analyze", &["--ron"]).stdout;
+        let is_same = counts(&String::from_utf8_lossy(&ours)) == counts(&theirs);
+        let verdict = if is_same {
+            Verdict::Pass
+        } else {
+            Verdict::Broken("other expressions or reference counts".to_owned())
+        };
+        self.tally.record("analyses with the reference counts of naga's own", self.path, verdict);
     }
 
     fn compare_listing(&self) {

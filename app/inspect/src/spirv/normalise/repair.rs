@@ -21,6 +21,9 @@ pub(super) fn repair(module: &mut Module) {
 
 /// A sample takes the nearest layer, and the reader rounds down: an interpolated 2 may arrive as 1.9999.
 fn round_layers(module: &mut Module) {
+    let is_other_float = |scalar: Scalar| scalar.kind == ScalarKind::Float && scalar != Scalar::F32;
+    let converts_only_integers =
+        !module.types.iter().any(|(_, ty)| ty.inner.scalar().is_some_and(is_other_float));
     for (_, function) in ir::functions_mut(module) {
         let layer = |(_, expression): (_, &Expression)| match *expression {
             Expression::ImageSample { array_index, .. } => array_index,
@@ -34,6 +37,7 @@ fn round_layers(module: &mut Module) {
         rewrite_expressions(function, |mut expression, span, arena| {
             if indices.next().is_some_and(|index| layers.contains(&index))
                 && let Expression::As { expr, .. } = &mut expression
+                && !(converts_only_integers && is_converted(arena, *expr))
             {
                 let fun = naga::MathFunction::Round;
                 *expr = arena
@@ -42,6 +46,14 @@ fn round_layers(module: &mut Module) {
             arena.append(expression, span);
         });
     }
+}
+
+/// Whether it is a component of a vector that was put together with a converted number there.
+fn is_converted(arena: &naga::Arena<Expression>, component: Handle<Expression>) -> bool {
+    let Expression::AccessIndex { base, index } = arena[component] else { return false };
+    let Expression::Compose { ref components, .. } = arena[base] else { return false };
+    components.len() == index as usize + 1
+        && matches!(arena[components[index as usize]], Expression::As { convert: Some(_), .. })
 }
 
 /// The reader widens whatever is sampled from a depth image, even a gather, which has four values already.
