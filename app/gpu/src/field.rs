@@ -213,8 +213,12 @@ impl Field {
         let plain = || self.has_run.iter().map(|&has_run| if has_run { HATCH[1] } else { [0; 4] }).collect();
         let ground =
             ground.filter(|(size, _)| *size == self.picture.size).map_or_else(plain, |(_, colours)| colours);
-        let mark = |([r, g, b, a], &texel): ([u8; 4], &Texel)| {
-            if texel != ABSENT && texel[0] != 0 { ALARM } else { [r / 2, g / 2, b / 2, a] }
+        let is_marked = |texel: &Texel| *texel != ABSENT && texel[0] != 0;
+        if !self.picture.texels.iter().any(is_marked) {
+            return ground;
+        }
+        let mark = |([r, g, b, a], texel): ([u8; 4], &Texel)| {
+            if is_marked(texel) { ALARM } else { [r / 2, g / 2, b / 2, a] }
         };
         ground.into_iter().zip(&self.picture.texels).map(mark).collect()
     }
