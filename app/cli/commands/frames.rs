@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Context;
-use shaderscope_gpu::{Channels, Frame, Gpu, Moment, Mouse, Picture, Runner, Scene, Setup, Tone};
+use shaderscope_gpu::{Frame, Gpu, Moment, Mouse, Picture, Runner, Scene, Setup};
 use shaderscope_inspect::{Code, Diagnostic, Disk, Inspection, inspect, uniformity};
 
 use crate::arguments::Run;
@@ -86,15 +86,6 @@ impl Ran {
         let compiled = self.shaders.iter().flat_map(|shader| &shader.diagnostics);
         let inexact = compiled.filter(|diagnostic| diagnostic.code == Code::Unsupported).cloned();
         setup.chain(rejected).chain(frame).chain(inexact).chain(findings).collect()
-    }
-
-    /// The frame's picture, as the window would show it.
-    pub(super) fn colours(&self, picture: &Picture) -> Vec<[u8; 4]> {
-        picture.to_srgba(Tone {
-            channels: Channels::Rgb,
-            range: picture.natural_range(),
-            colour: self.setup.colour,
-        })
     }
 
     /// If `-o` asks for it.

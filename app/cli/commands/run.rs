@@ -55,7 +55,9 @@ fn report(ran: &Ran, arguments: &Run) -> anyhow::Result<()> {
         .map(|(at, picture)| pixel(at, picture))
         .transpose()?
         .flatten();
-    picture.map(|picture| ran.write_picture(arguments, picture, || ran.colours(picture))).transpose()?;
+    picture
+        .map(|picture| ran.write_picture(arguments, picture, || picture.natural_colours(ran.setup.colour)))
+        .transpose()?;
 
     let buffers = runner.buffers()?;
     let report = Report {

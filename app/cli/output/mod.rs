@@ -68,9 +68,7 @@ pub(crate) fn inert(text: &str) -> Cow<'_, str> {
 }
 
 pub(crate) fn write_file(path: &Path, bytes: &[u8], inputs: &[PathBuf]) -> anyhow::Result<()> {
-    let is_input = path.canonicalize().is_ok_and(|output| {
-        inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == output))
-    });
+    let is_input = shaderscope_live::same_file(path, inputs).is_some();
     ensure!(!is_input, "{} is an input, and shaderscope never writes to those", path.display());
     shaderscope_live::write_atomically(path, bytes)
         .with_context(|| format!("cannot write {}", path.display()))

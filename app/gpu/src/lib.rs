@@ -35,6 +35,3 @@ pub use run::{
 };
 pub use scene::Scene;
 pub use texture::Pattern;
-
-/// The longest side of a frame that is drawn at all. An adapter may allow less.
-pub const LONGEST_SIDE: u32 = 16_384;

@@ -87,6 +87,11 @@ impl Picture {
         if self.kind == ScalarKind::Float { [0.0, 1.0] } else { self.extremes(Channels::Rgb) }
     }
 
+    /// All its channels, over their natural range.
+    pub fn natural_colours(&self, colour: Colour) -> Vec<[u8; 4]> {
+        self.to_srgba(Tone { channels: Channels::Rgb, range: self.natural_range(), colour })
+    }
+
     pub(crate) fn shown(&self, channels: Channels) -> [usize; 3] {
         match channels {
             Channels::Rgb if self.components == 1 => [0; 3],

@@ -311,10 +311,13 @@ impl Inspection {
         }
     }
 
-    /// That text on one line, cut where it is long.
     pub fn short_text(&self, node: Node) -> String {
-        const LONGEST: usize = 80;
-        let text = self.text(node).split_whitespace().take(LONGEST).collect::<Vec<_>>().join(" ");
-        if text.len() > LONGEST { format!("{}…", &text[..text.floor_char_boundary(LONGEST)]) } else { text }
+        self.text_within(node, 80)
+    }
+
+    /// That text on one line, cut after this many bytes.
+    pub(crate) fn text_within(&self, node: Node, longest: usize) -> String {
+        let text = self.text(node).split_whitespace().take(longest).collect::<Vec<_>>().join(" ");
+        if text.len() > longest { format!("{}…", &text[..text.floor_char_boundary(longest)]) } else { text }
     }
 }

@@ -1,6 +1,4 @@
-//! Glyphs of the Phosphor icon font. The embedded file is a subset that holds exactly these.
-
-#![allow(dead_code, reason = "this lists what the font holds")]
+//! Glyphs of the Phosphor icon font. The embedded file is a subset, so a new glyph must be added to it.
 
 pub(crate) const BACK: &str = "\u{e058}";
 pub(crate) const BRANCH: &str = "\u{e27e}";
@@ -16,18 +14,12 @@ pub(crate) const DIFFERENCE: &str = "\u{e462}";
 pub(crate) const DOWN: &str = "\u{e136}";
 pub(crate) const EDIT: &str = "\u{e3b4}";
 pub(crate) const ERROR: &str = "\u{e4f8}";
-pub(crate) const EXPORT: &str = "\u{eaf0}";
-pub(crate) const FILE: &str = "\u{e230}";
 pub(crate) const FIRE: &str = "\u{e242}";
-pub(crate) const FIRST: &str = "\u{e062}";
 pub(crate) const FIT: &str = "\u{e1d0}";
 pub(crate) const FOLD: &str = "\u{e532}";
-pub(crate) const FOLDER: &str = "\u{e256}";
 pub(crate) const FORWARD: &str = "\u{e06c}";
-pub(crate) const FUNCTION: &str = "\u{ebe4}";
 pub(crate) const HASH: &str = "\u{e2a2}";
 pub(crate) const HIDE: &str = "\u{e224}";
-pub(crate) const LAST: &str = "\u{e064}";
 pub(crate) const LEFT: &str = "\u{e138}";
 pub(crate) const LIGHTNING: &str = "\u{e2de}";
 pub(crate) const MENU: &str = "\u{e2f0}";

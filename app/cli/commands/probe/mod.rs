@@ -27,7 +27,9 @@ pub(super) fn probe(arguments: &Probe) -> anyhow::Result<Outcome> {
                 field.to_srgba(Channels::Rgb, field.range(Channels::Rgb))
             })?,
             (Some(Shown::Marks(marks)), picture) => ran.write_picture(run, &marks.picture, || {
-                marks.over(picture.as_ref().map(|picture| (picture.size, ran.colours(picture))))
+                marks.over(
+                    picture.as_ref().map(|picture| (picture.size, picture.natural_colours(ran.setup.colour))),
+                )
             })?,
             (None, _) => {}
         }

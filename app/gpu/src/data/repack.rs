@@ -8,27 +8,19 @@ use super::{Leaf, Shape};
 /// `None` if there are too few bytes, or the last element is not whole.
 pub(crate) fn repack(declared: &Declared, raw: &[u8], shape: &Shape) -> Option<Vec<u8>> {
     let mut shape = shape.clone();
-    match open_array(declared) {
+    let length = match open_array(declared) {
         Some((offset, stride)) => {
             let rest = raw.len().checked_sub(offset).filter(|rest| rest.is_multiple_of(stride))?;
-            shape.set_runtime_length(rest.checked_div(stride)?);
+            let count = rest.checked_div(stride)?;
+            shape.set_runtime_length(count);
+            shape.runtime_array().map_or(shape.size(), |(offset, stride)| offset + stride * count)
         }
         None if raw.len() > (declared.size() as usize).next_multiple_of(16) => return None,
-        None => {}
-    }
-    let length =
-        shape.runtime_array().map_or(shape.size(), |(offset, stride)| offset + stride * open_length(&shape));
+        None => shape.size(),
+    };
     let mut bytes = vec![0; length];
     copy(declared, raw, &shape, &mut bytes)?;
     Some(bytes)
-}
-
-fn open_length(shape: &Shape) -> usize {
-    match shape {
-        Shape::Array { length, .. } => *length,
-        Shape::Struct { members, .. } => members.last().map_or(0, |last| open_length(&last.shape)),
-        Shape::Leaf(_) => 0,
-    }
 }
 
 /// Its offset and stride.

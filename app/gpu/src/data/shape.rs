@@ -36,6 +36,24 @@ pub enum Number {
     Double(f64),
 }
 
+impl From<naga::Literal> for Number {
+    fn from(literal: naga::Literal) -> Self {
+        use naga::Literal;
+        match literal {
+            Literal::F64(value) | Literal::AbstractFloat(value) => Self::Double(value),
+            Literal::F32(value) => Self::Single(value),
+            Literal::F16(value) => Self::Single(value.to_f32()),
+            Literal::U16(value) => Self::Integer(value.into()),
+            Literal::I16(value) => Self::Integer(value.into()),
+            Literal::U32(value) => Self::Integer(value.into()),
+            Literal::I32(value) => Self::Integer(value.into()),
+            Literal::U64(value) => Self::Integer(value.into()),
+            Literal::I64(value) | Literal::AbstractInt(value) => Self::Integer(value.into()),
+            Literal::Bool(value) => Self::Bool(value),
+        }
+    }
+}
+
 impl Number {
     pub fn to_f64(self) -> f64 {
         match self {

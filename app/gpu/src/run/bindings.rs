@@ -53,11 +53,11 @@ impl Bindings {
     pub(super) fn new(
         context: &Context,
         plan: &Plan,
+        shapes: Vec<Option<Shape>>,
         targets: Option<&Targets>,
         setting: Setting,
         previous: Option<&Self>,
     ) -> Result<Self, Diagnostic> {
-        let shapes = lengths::shapes(context, plan, setting.moment.size);
         let mut binder = Binder { context, plan, targets, setting, shapes, rejected: Vec::new() };
         let feeds: Vec<_> = (0..plan.resources.list.len()).map(|index| binder.feed(index)).collect();
         let mut items = Vec::new();

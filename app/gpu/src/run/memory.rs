@@ -2,13 +2,19 @@
 
 use shaderscope_inspect::{Diagnostic, limits};
 
-use super::{Context, lengths};
+use super::Context;
+use crate::data::Shape;
 use crate::plan::{Kind, Plan};
 
 const TEXEL_BYTES: u64 = 16;
 const DEPTH_BYTES: u64 = 4;
 
-pub(super) fn check(context: &Context, plan: &Plan, size: [u32; 2]) -> Result<(), Diagnostic> {
+pub(super) fn check(
+    context: &Context,
+    plan: &Plan,
+    shapes: &[Option<Shape>],
+    size: [u32; 2],
+) -> Result<(), Diagnostic> {
     let [width, height] = size.map(u64::from);
     let targets =
         plan.draw.iter().map(|draw| draw.fragment.outputs().len() as u64 * TEXEL_BYTES + DEPTH_BYTES);
@@ -18,7 +24,7 @@ pub(super) fn check(context: &Context, plan: &Plan, size: [u32; 2]) -> Result<()
     });
     let pixel_bytes = targets.sum::<u64>() + frame_sized.count() as u64 * TEXEL_BYTES;
     // A buffer past its own limit is reported by name.
-    let shapes = lengths::shapes(context, plan, size);
+
     let buffers = shapes.iter().flatten().map(|shape| (shape.size() as u64).min(limits::FILE_BYTES));
     let bytes = width * height * pixel_bytes + buffers.sum::<u64>();
     if bytes <= limits::GPU_BYTES {

@@ -1,14 +1,14 @@
 //! The values of pipeline-overridable constants.
 
+use naga::Expression;
 use naga::back::PipelineConstants;
-use naga::{Expression, Literal};
 use shaderscope_inspect::ir::Node;
 use shaderscope_inspect::lower::override_key;
 
 use super::values::{Base, Values};
 use super::{Origin, Rejected};
 use crate::Scene;
-use crate::data::{Number, Root, Shape};
+use crate::data::{Root, Shape};
 use crate::guess::{Fields, Guess, Habits, Setting, Source};
 use crate::plan::Stage;
 
@@ -39,7 +39,7 @@ pub(super) fn overrides(stage: &Stage, scene: &Scene) -> Overrides {
         }
         let base = declaration.init.map_or(Base::Guesses, |init| {
             Base::ShaderDefault(match module.global_expressions[init] {
-                Expression::Literal(literal) => number(literal),
+                Expression::Literal(literal) => Some(literal.into()),
                 _ => None,
             })
         });
@@ -51,16 +51,4 @@ pub(super) fn overrides(stage: &Stage, scene: &Scene) -> Overrides {
         found.inputs.push(values);
     }
     found
-}
-
-fn number(literal: Literal) -> Option<Number> {
-    Some(match literal {
-        Literal::Bool(value) => Number::Integer(value.into()),
-        Literal::F16(value) => Number::Single(value.to_f32()),
-        Literal::F32(value) => Number::Single(value),
-        Literal::F64(value) => Number::Double(value),
-        Literal::I32(value) => Number::Integer(value.into()),
-        Literal::U32(value) => Number::Integer(value.into()),
-        _ => return None,
-    })
 }

@@ -16,7 +16,7 @@ use super::probe::Copies;
 use super::program::Program;
 use super::targets::Targets;
 use super::timer::Timer;
-use super::{Context, Frame, dispatch};
+use super::{Context, Frame, dispatch, lengths, memory};
 use crate::guess::{Setting, Source};
 use crate::passes::Budget;
 use crate::plan::{Kind, Plan, Stage};
@@ -71,7 +71,8 @@ impl Session {
             ImageDimension::D2,
             wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
         )?;
-        super::memory::check(context, plan, moment.size)?;
+        let shapes = lengths::shapes(context, plan, moment.size);
+        memory::check(context, plan, &shapes, moment.size)?;
         let previous = previous.filter(|previous| previous.is_animated(plan));
         let setting = Setting {
             moment,
@@ -89,7 +90,7 @@ impl Session {
             .as_ref()
             .map(|draw| Targets::new(gpu, draw.fragment.outputs(), moment.size, plan.convention));
         let kept = previous.as_ref().filter(|_| setting.frame > 0).map(|previous| &previous.bindings);
-        let mut bindings = Bindings::new(context, plan, targets.as_ref(), setting, kept)?;
+        let mut bindings = Bindings::new(context, plan, shapes, targets.as_ref(), setting, kept)?;
         let budget = gpu
             .buffer(Budget::BYTES, BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST);
 

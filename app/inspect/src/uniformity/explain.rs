@@ -310,11 +310,6 @@ impl Words<'_> {
     }
 
     fn quote_node(self, node: Node) -> String {
-        let text = self.inspection.text(node);
-        let mut line = text.split_whitespace().take(LONGEST_QUOTE).collect::<Vec<_>>().join(" ");
-        if line.len() > LONGEST_QUOTE {
-            line.replace_range(line.floor_char_boundary(LONGEST_QUOTE).., "…");
-        }
-        format!("`{line}`")
+        format!("`{}`", self.inspection.text_within(node, LONGEST_QUOTE))
     }
 }

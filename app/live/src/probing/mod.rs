@@ -6,7 +6,7 @@ mod map;
 
 use std::sync::Arc;
 
-use shaderscope_gpu::{Channels, Colour, Drawn, Finding, Findings, Picture, Pin, ProbedStage, Runner, Tone};
+use shaderscope_gpu::{Colour, Drawn, Finding, Findings, Picture, Pin, ProbedStage, Runner};
 use shaderscope_inspect::ir::Node;
 use shaderscope_inspect::{Code, Diagnostic, Inspection};
 
@@ -94,16 +94,10 @@ impl Answerer {
                     return Err(refusal("faults cannot be told while a loop has to be stopped"));
                 }
                 answer.findings = list.into();
-                let ground = self.picture.as_ref().map(|(picture, colour)| {
-                    (
-                        picture.size,
-                        picture.to_srgba(Tone {
-                            channels: Channels::Rgb,
-                            range: picture.natural_range(),
-                            colour: *colour,
-                        }),
-                    )
-                });
+                let ground = self
+                    .picture
+                    .as_ref()
+                    .map(|(picture, colour)| (picture.size, picture.natural_colours(*colour)));
                 Ok(Arc::new(Map::of_faults(marks.ok_or_else(|| refusal("nothing is run"))?, style, ground)))
             }
         });

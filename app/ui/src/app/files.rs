@@ -75,13 +75,12 @@ impl App {
         else {
             return;
         };
-        let line = place.line.clamp(1, source.line_count()) - 1;
-        let (whole, words) = (source.line_range(line), source.trimmed_line(line));
-        let offset =
-            source.slice(whole).char_indices().nth(place.column.saturating_sub(1)).map(|(offset, _)| offset);
+        let line = place.line.clamp(1, source.line_count());
+        let (offset, words) =
+            (source.offset(Position { line, column: place.column }), source.trimmed_line(line - 1));
         // A caret in the indentation or after the last word still means this line.
         let last = words.end.saturating_sub(1).max(words.start);
-        let start = offset.map_or(last, |offset| whole.start + offset as u32).clamp(words.start, last);
+        let start = offset.unwrap_or(last).clamp(words.start, last);
         self.execute(context, Command::GoTo(Location::new(source, TextRange { start, end: start + 1 })));
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use naga::{Arena, Expression, Literal, Module};
+use naga::{Arena, Expression, Module};
 use rustc_hash::FxHashMap;
 use shaderscope_inspect::ir::Node;
 use shaderscope_inspect::ir::walk::Expr;
@@ -46,7 +46,7 @@ pub(super) fn constant_numbers(
     handle: Expr,
 ) -> Option<Vec<Number>> {
     Some(match arena[handle] {
-        Expression::Literal(literal) => vec![number(literal)],
+        Expression::Literal(literal) => vec![literal.into()],
         Expression::Constant(constant) => {
             constant_numbers(module, &module.global_expressions, module.constants[constant].init)?
         }
@@ -64,19 +64,4 @@ pub(super) fn constant_numbers(
             .concat(),
         _ => return None,
     })
-}
-
-fn number(literal: Literal) -> Number {
-    match literal {
-        Literal::F64(value) | Literal::AbstractFloat(value) => Number::Double(value),
-        Literal::F32(value) => Number::Single(value),
-        Literal::F16(value) => Number::Single(value.to_f32()),
-        Literal::U16(value) => Number::Integer(value.into()),
-        Literal::I16(value) => Number::Integer(value.into()),
-        Literal::U32(value) => Number::Integer(value.into()),
-        Literal::I32(value) => Number::Integer(value.into()),
-        Literal::U64(value) => Number::Integer(value.into()),
-        Literal::I64(value) | Literal::AbstractInt(value) => Number::Integer(value.into()),
-        Literal::Bool(value) => Number::Bool(value),
-    }
 }
